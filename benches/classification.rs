@@ -1,0 +1,3 @@
+//! Benchmarks of the classification module.
+
+fn main() {}

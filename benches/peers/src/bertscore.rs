@@ -1,0 +1,5 @@
+//! The bertscore rows.
+
+use crate::table::Table;
+
+pub fn run(_: &Table) {}

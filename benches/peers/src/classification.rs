@@ -1,0 +1,5 @@
+//! The classification rows.
+
+use crate::table::Table;
+
+pub fn run(_: &Table) {}

@@ -1,0 +1,5 @@
+//! The regression rows.
+
+use crate::table::Table;
+
+pub fn run(_: &Table) {}

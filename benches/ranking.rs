@@ -1,0 +1,3 @@
+//! Benchmarks of the ranking module.
+
+fn main() {}

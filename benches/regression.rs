@@ -1,0 +1,3 @@
+//! Benchmarks of the regression module.
+
+fn main() {}

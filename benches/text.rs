@@ -1,0 +1,3 @@
+//! Benchmarks of the text module.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of the validation module.
+
+fn main() {}

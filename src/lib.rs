@@ -1,0 +1,21 @@
+//! Evaluation metrics for regression, classification, ranking and generated text.
+
+mod accumulator;
+mod check;
+mod error;
+mod float;
+mod mean;
+mod parallel;
+#[cfg(feature = "serde")]
+mod state;
+
+pub mod classification;
+pub mod ranking;
+pub mod regression;
+pub mod text;
+pub mod validation;
+
+pub use accumulator::{Accumulator, Update};
+pub use error::{Error, Result};
+pub use float::Float;
+pub use mean::UndefinedParts;

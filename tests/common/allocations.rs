@@ -1,0 +1,37 @@
+//! An allocator that counts each thread's allocations.
+#![allow(unsafe_code, reason = "`GlobalAlloc` is an unsafe trait")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: every call goes unchanged to the system allocator, and the counter never allocates.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller upholds `alloc`'s contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: `pointer` came from `System.alloc` with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+/// Runs `update` once to warm it up, and asserts that running it again allocates nothing.
+#[track_caller]
+pub fn assert_none_once_warm(mut update: impl FnMut()) {
+    update();
+    let before = ALLOCATIONS.get();
+    (0..3).for_each(|_| update());
+    assert_eq!(ALLOCATIONS.get() - before, 0, "a warmed-up update allocated");
+}

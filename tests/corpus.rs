@@ -1,0 +1,13 @@
+//! Real system outputs against the reference tools' scores.
+//!
+//! Run with `METRICS_CORPUS=FOLDER cargo test --release --test corpus -- --ignored --nocapture`.
+
+mod common;
+
+mod corpus {
+    pub mod cases;
+    mod classification;
+    mod ranking;
+    mod regression;
+    mod text;
+}
