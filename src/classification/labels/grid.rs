@@ -1,0 +1,134 @@
+//! The cells of a confusion matrix: all of them for few classes, only those in use for many.
+
+use foldhash::HashMap;
+
+use super::index::Counter;
+use crate::mean::Sum;
+
+/// Up to this many classes, every cell is kept.
+const MAX_DENSE_SIDE: usize = 128;
+
+#[derive(Debug, Clone)]
+pub(super) enum Grid<T> {
+    /// Row-major cells. The side is 0 or a power of two.
+    Dense {
+        side: usize,
+        cells: Vec<T>,
+    },
+    Sparse(HashMap<(u32, u32), T>),
+}
+
+/// What a cell holds: a number of rows, or a sum of weights.
+pub(super) trait Cell: Copy + Default + PartialEq {
+    /// What one row brings.
+    type Weight: Copy;
+
+    fn add_row(&mut self, weight: Self::Weight);
+    fn add_cell(&mut self, other: Self);
+}
+
+impl Cell for u64 {
+    type Weight = ();
+
+    #[inline(always)]
+    fn add_row(&mut self, (): ()) {
+        *self += 1;
+    }
+
+    #[inline]
+    fn add_cell(&mut self, other: Self) {
+        *self += other;
+    }
+}
+
+impl Cell for Sum {
+    type Weight = f64;
+
+    #[inline(always)]
+    fn add_row(&mut self, weight: f64) {
+        self.add(weight);
+    }
+
+    #[inline]
+    fn add_cell(&mut self, other: Self) {
+        self.merge(other);
+    }
+}
+
+impl<T> Default for Grid<T> {
+    fn default() -> Self {
+        Self::Dense { side: 0, cells: Vec::new() }
+    }
+}
+
+impl<T: Cell> Grid<T> {
+    /// One cell. [`Counter::make_room`] must have covered it.
+    #[inline(always)]
+    pub(super) fn cell(&mut self, truth: usize, predicted: usize) -> &mut T {
+        match self {
+            Self::Dense { side, cells } => &mut cells[truth * *side + predicted],
+            Self::Sparse(cells) => sparse_cell(cells, truth, predicted),
+        }
+    }
+
+    /// Visits the truth, prediction and content of each cell in use, in no particular order.
+    #[inline]
+    pub(super) fn for_each(&self, mut visit: impl FnMut(usize, usize, T)) {
+        match self {
+            Self::Dense { side, cells } => {
+                let used = cells.iter().enumerate().filter(|(_, cell)| **cell != T::default());
+                used.for_each(|(at, &cell)| visit(at >> side.ilog2(), at & (side - 1), cell));
+            }
+            Self::Sparse(cells) => {
+                cells.iter().for_each(|(at, &cell)| visit(at.0 as usize, at.1 as usize, cell));
+            }
+        }
+    }
+
+    /// Adds `other`, whose classes have the given `positions` among our `classes`.
+    #[inline]
+    pub(super) fn merge(&mut self, other: &Self, positions: &[usize], classes: usize) {
+        other.for_each(|truth, predicted, cell| {
+            self.make_room(classes);
+            self.cell(positions[truth], positions[predicted]).add_cell(cell);
+        });
+    }
+
+    pub(super) fn clear(&mut self) {
+        match self {
+            Self::Dense { cells, .. } => cells.fill(T::default()),
+            Self::Sparse(cells) => cells.clear(),
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, classes: usize) {
+        let side = classes.next_power_of_two();
+        let mut grown = match side {
+            ..=MAX_DENSE_SIDE => Self::Dense { side, cells: vec![T::default(); side * side] },
+            _ => Self::Sparse(HashMap::default()),
+        };
+        self.for_each(|truth, predicted, cell| *grown.cell(truth, predicted) = cell);
+        *self = grown;
+    }
+}
+
+/// Kept out of line, so that the loop over a dense grid stays small.
+#[inline(never)]
+fn sparse_cell<T: Cell>(cells: &mut HashMap<(u32, u32), T>, row: usize, column: usize) -> &mut T {
+    cells.entry((row as u32, column as u32)).or_default()
+}
+
+impl<T: Cell> Counter<T::Weight> for Grid<T> {
+    #[inline]
+    fn make_room(&mut self, classes: usize) {
+        if matches!(self, Self::Dense { side, .. } if *side < classes) {
+            self.grow(classes);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, truth: usize, predicted: usize, weight: T::Weight) {
+        self.cell(truth, predicted).add_row(weight);
+    }
+}

@@ -1,0 +1,240 @@
+//! Scores of predicted labels, one label to a row.
+
+mod agreement;
+mod grid;
+mod index;
+mod layout;
+mod margins;
+mod matrix;
+mod report;
+
+use std::hash::Hash;
+
+pub use agreement::Kappa;
+pub use layout::Normalize;
+pub use matrix::{ConfusionMatrix, ConfusionMatrixBuilder};
+pub use report::Report;
+
+use super::Average;
+use super::class::{Beta, Score};
+use super::weights::NO_ROWS;
+use crate::{Accumulator, Error, Result, UndefinedParts, check};
+use margins::{count_rows, one_class, with_classes};
+
+/// The confusion matrix of one batch: scikit-learn's `confusion_matrix`.
+///
+/// # Errors
+///
+/// Like every function of labels, if the slices are empty or their lengths differ.
+pub fn confusion_matrix<L: Ord + Hash + Clone>(
+    truth: &[L],
+    predicted: &[L],
+) -> Result<ConfusionMatrix<L>> {
+    check_rows(truth, predicted)?;
+    let mut matrix = ConfusionMatrix::default();
+    matrix.update(truth, predicted)?;
+    Ok(matrix)
+}
+
+/// Every score of these labels, overall and for each class: scikit-learn's `classification_report`.
+///
+/// ```
+/// let report = metrics::classification::report(&['a', 'a', 'b'], &['a', 'b', 'b'])?;
+/// assert_eq!(report.classes[0].recall(), Some(0.5));
+/// println!("{report}");
+/// # Ok::<(), metrics::Error>(())
+/// ```
+pub fn report<L: Ord + Hash + Clone>(truth: &[L], predicted: &[L]) -> Result<Report<L>> {
+    confusion_matrix(truth, predicted)?.compute()
+}
+
+/// The share of rows predicted rightly, from 0 to 1: scikit-learn's `accuracy_score`.
+///
+/// When one class is common, always guessing it scores well; see [`balanced_accuracy`].
+///
+/// ```
+/// assert_eq!(metrics::classification::accuracy(&[1, 2, 3, 4], &[1, 2, 3, 0])?, 0.75);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+pub fn accuracy<L: Eq>(truth: &[L], predicted: &[L]) -> Result<f64> {
+    Ok(right_rows(truth, predicted)? / truth.len() as f64)
+}
+
+/// The share of rows predicted wrongly, from 0 (best) to 1: scikit-learn's `hamming_loss`.
+///
+/// On two flat multilabel matrices of `bool`, it is the share of wrong cells.
+pub fn hamming_loss<L: Eq>(truth: &[L], predicted: &[L]) -> Result<f64> {
+    let rows = truth.len() as f64;
+    Ok((rows - right_rows(truth, predicted)?) / rows)
+}
+
+/// The share of positive predictions that are right, from 0 to 1: scikit-learn's `precision_score`.
+///
+/// # Errors
+///
+/// [`Undefined`](Error::Undefined) if the positive class was never predicted.
+pub fn precision<L: Ord + Hash + Clone>(
+    truth: &[L],
+    predicted: &[L],
+    average: Average<L>,
+) -> Result<f64> {
+    averaged(truth, predicted, Score::Precision, average)
+}
+
+/// The share of positive rows that were found, from 0 to 1: scikit-learn's `recall_score`. It is
+/// also called sensitivity.
+///
+/// # Errors
+///
+/// [`Undefined`](Error::Undefined) if the positive class is not in the truth.
+pub fn recall<L: Ord + Hash + Clone>(
+    truth: &[L],
+    predicted: &[L],
+    average: Average<L>,
+) -> Result<f64> {
+    averaged(truth, predicted, Score::Recall, average)
+}
+
+/// The harmonic mean of precision and recall, from 0 to 1: scikit-learn's `f1_score`.
+///
+/// ```
+/// use metrics::classification::{Average, f1};
+///
+/// let truth = ["spam", "spam", "spam", "ham"];
+/// let guesses = ["spam", "ham", "ham", "ham"];
+/// assert_eq!(f1(&truth, &guesses, Average::Binary("spam"))?, 0.5);
+/// assert_eq!(f1(&truth, &guesses, Average::Macro)?, 0.5);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Undefined`](Error::Undefined) if the positive class is on neither side.
+pub fn f1<L: Ord + Hash + Clone>(truth: &[L], predicted: &[L], average: Average<L>) -> Result<f64> {
+    averaged(truth, predicted, Score::F(Beta::ONE), average)
+}
+
+/// The F score that counts recall `beta` times as much as precision, from 0 to 1: scikit-learn's
+/// `fbeta_score`. A `beta` of 0 gives precision.
+///
+/// # Errors
+///
+/// As [`f1`], and if `beta` is negative or not finite.
+pub fn fbeta<L: Ord + Hash + Clone>(
+    truth: &[L],
+    predicted: &[L],
+    beta: f64,
+    average: Average<L>,
+) -> Result<f64> {
+    averaged(truth, predicted, Score::F(Beta::new(beta)?), average)
+}
+
+/// The share of negative rows that were predicted as negative, from 0 to 1. With two classes it is
+/// the recall of the other one.
+///
+/// # Errors
+///
+/// [`Undefined`](Error::Undefined) if every row is positive.
+pub fn specificity<L: Ord + Hash + Clone>(
+    truth: &[L],
+    predicted: &[L],
+    average: Average<L>,
+) -> Result<f64> {
+    averaged(truth, predicted, Score::Specificity, average)
+}
+
+/// The intersection of true and predicted positives over their union (IoU), from 0 to 1:
+/// scikit-learn's `jaccard_score`.
+///
+/// # Errors
+///
+/// [`Undefined`](Error::Undefined) if the positive class is on neither side.
+pub fn jaccard<L: Ord + Hash + Clone>(
+    truth: &[L],
+    predicted: &[L],
+    average: Average<L>,
+) -> Result<f64> {
+    averaged(truth, predicted, Score::Jaccard, average)
+}
+
+/// The mean recall of the classes in the truth, from 0 to 1: scikit-learn's
+/// `balanced_accuracy_score`.
+pub fn balanced_accuracy<L: Ord + Hash + Clone>(truth: &[L], predicted: &[L]) -> Result<f64> {
+    check_rows(truth, predicted)?;
+    Ok(with_classes(truth, predicted, |classes| agreement::balanced_accuracy(classes)))
+}
+
+/// [`balanced_accuracy`] rescaled so that chance scores 0 and the best is 1: scikit-learn's
+/// `adjusted=True`.
+///
+/// # Errors
+///
+/// [`Undefined`](Error::Undefined) if the truth has one class.
+pub fn adjusted_balanced_accuracy<L: Ord + Hash + Clone>(
+    truth: &[L],
+    predicted: &[L],
+) -> Result<f64> {
+    check_rows(truth, predicted)?;
+    with_classes(truth, predicted, |classes| agreement::adjusted_balanced_accuracy(classes)).ok_or(
+        Error::Undefined {
+            metric: "adjusted balanced accuracy",
+            reason: "the truth has one class",
+        },
+    )
+}
+
+/// The correlation of truth and predictions, from -1 to 1 with 0 for chance: scikit-learn's
+/// `matthews_corrcoef`.
+///
+/// # Errors
+///
+/// [`Undefined`](Error::Undefined) if either side has one class, where scikit-learn gives 0.
+pub fn matthews<L: Ord + Hash + Clone>(truth: &[L], predicted: &[L]) -> Result<f64> {
+    check_rows(truth, predicted)?;
+    with_classes(truth, predicted, |classes| agreement::matthews(classes)).ok_or(Error::Undefined {
+        metric: "Matthews' correlation",
+        reason: "the truth or the predictions have one class",
+    })
+}
+
+/// Agreement beyond chance, from -1 to 1 with 0 for chance: scikit-learn's `cohen_kappa_score`.
+///
+/// # Errors
+///
+/// [`Undefined`](Error::Undefined) if there is one class in all.
+pub fn kappa<L: Ord + Hash + Clone>(truth: &[L], predicted: &[L], kind: Kappa) -> Result<f64> {
+    check_rows(truth, predicted)?;
+    let kappa = match kind {
+        Kappa::Plain => with_classes(truth, predicted, |classes| agreement::plain_kappa(classes)),
+        Kappa::Linear => report(truth, predicted)?.linear_kappa,
+        Kappa::Quadratic => report(truth, predicted)?.quadratic_kappa,
+    };
+    kappa.ok_or(Error::Undefined { metric: "Cohen's kappa", reason: "there is only one class" })
+}
+
+fn check_rows<L>(truth: &[L], predicted: &[L]) -> Result<()> {
+    check::same_length(("truth", truth.len()), ("predicted", predicted.len()))?;
+    if truth.is_empty() { Err(NO_ROWS) } else { Ok(()) }
+}
+
+fn right_rows<L: Eq>(truth: &[L], predicted: &[L]) -> Result<f64> {
+    check_rows(truth, predicted)?;
+    Ok(count_rows(truth, predicted, |truth, predicted| [truth == predicted])[0])
+}
+
+fn averaged<L: Ord + Hash + Clone>(
+    truth: &[L],
+    predicted: &[L],
+    score: Score,
+    average: Average<L>,
+) -> Result<f64> {
+    check_rows(truth, predicted)?;
+    if let Average::Binary(positive) = &average {
+        let class = one_class(truth, predicted, positive);
+        // Whether an absent label is a mistake depends on the other classes.
+        if class.seen {
+            return score.of(&class).ok_or_else(|| score.undefined());
+        }
+    }
+    with_classes(truth, predicted, |classes| average.of(score, classes, UndefinedParts::default()))
+}

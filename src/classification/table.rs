@@ -1,0 +1,111 @@
+//! Plain-text tables, for `Display`.
+
+use std::fmt::{self, Display};
+
+use super::class::{Beta, Score};
+use super::{Average, ClassReport};
+use crate::UndefinedParts;
+
+/// The most classes that a table lists, one to a line.
+pub(super) const MAX_LINES: usize = 100;
+const MAX_LABEL_CHARS: usize = 32;
+
+/// Rows of text. The first column is aligned left, and the others right.
+#[derive(Default)]
+pub(super) struct Table(Vec<Vec<String>>);
+
+impl Table {
+    pub(super) fn row<T: Display>(
+        &mut self,
+        name: impl Display,
+        cells: impl IntoIterator<Item = T>,
+    ) {
+        let cells = cells.into_iter().map(|cell| cell.to_string());
+        self.0.push(std::iter::once(name.to_string()).chain(cells).collect());
+    }
+
+    /// A line that stands for the classes past [`MAX_LINES`], if there are any.
+    pub(super) fn rest_of(&mut self, classes: usize) {
+        if classes > MAX_LINES {
+            self.0.push(vec![format!("({} more)", classes - MAX_LINES)]);
+        }
+    }
+
+    /// Precision, recall, F1 and support of each class, and then their averages.
+    pub(super) fn of_classes<L: Display + PartialEq>(
+        classes: &[ClassReport<L>],
+        undefined_parts: UndefinedParts,
+    ) -> Self {
+        const SCORES: [Score; 3] = [Score::Precision, Score::Recall, Score::F(Beta::ONE)];
+        let mut table = Self::default();
+        table.row("class", ["precision", "recall", "F1", "support"]);
+        for class in classes.iter().take(MAX_LINES) {
+            let scores = SCORES.map(|kind| score(kind.of(class)));
+            table.row(label(&class.label), scores.into_iter().chain([count(class.support())]));
+        }
+        table.rest_of(classes.len());
+        table.0.push(Vec::new());
+        let averages: [(_, Average<L>); 3] =
+            [("micro", Average::Micro), ("macro", Average::Macro), ("weighted", Average::Weighted)];
+        for (name, average) in averages {
+            let scores = SCORES.map(|kind| score(average.of(kind, classes, undefined_parts).ok()));
+            table.row(format_args!("{name} average"), scores);
+        }
+        table
+    }
+}
+
+impl Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut widths = vec![0; self.0.iter().map(Vec::len).max().unwrap_or(0)];
+        for (column, cell) in self.0.iter().flat_map(|row| row.iter().enumerate()) {
+            widths[column] = cell.chars().count().max(widths[column]);
+        }
+        for (line, row) in self.0.iter().enumerate() {
+            f.write_str(if line == 0 { "" } else { "\n" })?;
+            for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
+                match column {
+                    0 if row.len() == 1 => f.write_str(cell)?,
+                    0 => write!(f, "{cell:<width$}")?,
+                    _ => write!(f, "  {cell:>width$}")?,
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A label as one short line, whatever characters it holds.
+pub(super) fn label(label: &impl Display) -> String {
+    let mut line = String::new();
+    for (position, c) in label.to_string().chars().enumerate() {
+        // Line separators and the marks that reverse text would upset a table as controls do.
+        let upsets =
+            c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match position {
+            MAX_LABEL_CHARS => return line + "…",
+            _ if upsets => line.extend(c.escape_default()),
+            _ => line.push(c),
+        }
+    }
+    line
+}
+
+pub(super) fn score(score: Option<f64>) -> String {
+    match score {
+        Some(score) if score.abs() < 1e9 => format!("{score:.4}"),
+        Some(score) => format!("{score:.4e}"),
+        None => "undefined".to_owned(),
+    }
+}
+
+/// A number of rows, or a sum of weights.
+pub(super) fn count(count: f64) -> String {
+    if count.fract() == 0.0 && count < 1e16 {
+        format!("{count}")
+    } else if (0.01..1e9).contains(&count) {
+        format!("{count:.2}")
+    } else {
+        format!("{count:.2e}")
+    }
+}

@@ -1,0 +1,46 @@
+//! Sample weights of any size.
+
+use crate::{Error, Float, Result, check};
+
+/// The most that an accumulator's weights may add up to. The margin below `f64::MAX` lets parts of
+/// the total be added in any order.
+const MAX_TOTAL: f64 = 1e307;
+
+/// The error for rows that exist but have no weight.
+pub(super) const ALL_ZERO: Error =
+    Error::Undefined { metric: "a weighted score", reason: "every sample weight is 0" };
+
+/// The error for no rows at all.
+pub(super) const NO_ROWS: Error = Error::Empty { input: "rows" };
+
+/// Checks a batch's weights, and returns their sum.
+pub(super) fn checked_sum<W: Float>(weights: &[W], rows: usize) -> Result<f64> {
+    check::weights(weights, rows)?;
+    Ok(weights.iter().map(|weight| weight.widen()).sum())
+}
+
+/// Passes a total weight through if it is small enough to work with.
+#[inline]
+pub(super) fn within_limit(total: f64) -> Result<f64> {
+    if total <= MAX_TOTAL { Ok(total) } else { Err(Error::Overflow { what: "the total weight" }) }
+}
+
+/// A power of two near `weight`. Dividing by it is exact, and leaves numbers near 1, whose
+/// products neither overflow nor vanish.
+#[inline]
+pub(super) fn unit(weight: f64) -> f64 {
+    const EXPONENT: u64 = f64::INFINITY.to_bits();
+    f64::from_bits(weight.to_bits() & EXPONENT).max(f64::MIN_POSITIVE)
+}
+
+/// `part / whole`, unless that is 0/0.
+#[inline]
+pub(super) fn ratio(part: f64, whole: f64) -> Option<f64> {
+    (whole > 0.0).then(|| part / whole)
+}
+
+/// Whether a loaded sum could be one of weights.
+#[cfg(feature = "serde")]
+pub(super) fn is_sum(sum: crate::mean::Sum) -> bool {
+    (0.0..=MAX_TOTAL).contains(&sum.value())
+}
