@@ -1,1 +1,52 @@
-//! The regression metrics.
+//! Metrics for predicted numbers.
+//!
+//! | To get | Use |
+//! | --- | --- |
+//! | One score from one call | [`mse`], [`mae`], [`r2`] and the other functions |
+//! | The everyday scores together, batch by batch | [`RegressionStats`] |
+//! | Any one metric, batch by batch | [`Evaluator`] with a [`Measure`] |
+//! | Sample weights | [`Measure::score_weighted`], or any accumulator's `update_weighted` |
+//! | Several outputs, per column and averaged | [`Measure::score_columns`], or [`PerColumn`] |
+//! | Each row's loss | [`squared_errors`], [`absolute_errors`] |
+//!
+//! ```
+//! use metrics::regression::{self, Measure};
+//!
+//! let (truth, predicted) = ([3.0, -0.5, 2.0, 7.0], [2.5, 0.0, 2.0, 8.0]);
+//! assert_eq!(regression::mse(&truth, &predicted)?, 0.375);
+//! assert_eq!(Measure::Mae.score_weighted(&truth, &predicted, &[1.0, 1.0, 0.0, 2.0])?, 0.75);
+//! # Ok::<(), metrics::Error>(())
+//! ```
+//!
+//! Inputs are slices of any [`Float`](crate::Float), and all arithmetic is in `f64`. Totals have a
+//! wider range than `f64`, so the RMSE or R² of values near 1e300 or 1e-300 is right although
+//! their squares do not fit.
+//!
+//! A row of weight 2 counts as that row twice. A row of weight 0 must be valid, and has no effect.
+//!
+//! # Errors
+//!
+//! Every function and `update` refuses inputs of different lengths, NaN, infinities, negative
+//! weights and values outside the metric's domain, and names the first value at fault. No rows is
+//! [`Empty`](crate::Error::Empty), and no weight at all is [`Undefined`](crate::Error::Undefined).
+//! A score or a single row's loss past the range of `f64` is [`Overflow`](crate::Error::Overflow).
+
+mod batch;
+mod columns;
+mod evaluator;
+mod functions;
+mod kernels;
+mod logarithm;
+mod loss;
+mod measure;
+mod moments;
+mod order;
+mod stats;
+mod totals;
+mod wide;
+
+pub use columns::{ColumnScores, PerColumn, PerColumnBuilder};
+pub use evaluator::Evaluator;
+pub use functions::*;
+pub use measure::Measure;
+pub use stats::{RegressionReport, RegressionStats};

@@ -1,0 +1,191 @@
+//! The statistics of one measure on one column, whichever kind it needs.
+
+use std::ops::Range;
+
+use super::batch::{Batch, Block};
+use super::loss::LossTotals;
+use super::moments::Moments;
+use super::order::KeptRows;
+use super::wide::representable;
+use super::{Measure, kernels};
+use crate::{Float, Result};
+
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[expect(clippy::large_enum_variant, reason = "a box would make every update allocate")]
+pub(super) enum Totals {
+    Loss(LossTotals),
+    /// Minus infinity until a row has weight.
+    MaxError(#[cfg_attr(feature = "serde", serde(with = "crate::state::float"))] f64),
+    Moments(Moments),
+    Rows(KeptRows),
+}
+
+impl Totals {
+    #[inline]
+    pub(super) fn empty(measure: Measure) -> Self {
+        use Measure::*;
+        match measure {
+            Mse
+            | Rmse
+            | Mae
+            | Mape
+            | Smape
+            | Msle
+            | Rmsle
+            | Huber { .. }
+            | Pinball { .. }
+            | PoissonDeviance
+            | GammaDeviance => Self::Loss(LossTotals::default()),
+            MaxError => Self::MaxError(f64::NEG_INFINITY),
+            R2 | ExplainedVariance | Pearson => Self::Moments(Moments::default()),
+            MedianAbsoluteError | Spearman => Self::Rows(KeptRows::default()),
+        }
+    }
+
+    /// The totals of a batch of one column.
+    pub(super) fn of_batch<T: Float, W: Float>(
+        measure: Measure,
+        batch: &Batch<'_, T, W>,
+    ) -> Result<Self> {
+        let mut totals = Self::empty(measure);
+        let add = |totals: &mut Self, rows: Range<usize>| {
+            if totals.add_directly(measure, batch, rows.clone()).is_some() {
+                return Ok(());
+            }
+            batch.for_blocks(rows, measure.domains(), &mut |_, block| {
+                totals.add_block(measure, block)
+            })
+        };
+        batch.total(&mut totals, add, |totals, chunk| totals.merge(measure, chunk))?;
+        Ok(totals)
+    }
+
+    /// Adds rows without widening them into blocks, where the measure and the values allow it.
+    #[inline]
+    fn add_directly<T: Float, W: Float>(
+        &mut self,
+        measure: Measure,
+        batch: &Batch<'_, T, W>,
+        rows: Range<usize>,
+    ) -> Option<()> {
+        let (truth, predicted) = (&batch.truth[rows.clone()], &batch.predicted[rows]);
+        match self {
+            _ if batch.weights.is_some() || truth.is_empty() => return None,
+            Self::Loss(totals) => {
+                totals.merge(&LossTotals::of_plain_errors(measure, batch.level, truth, predicted)?);
+            }
+            Self::MaxError(max_error) => {
+                let sizes = truth.iter().zip(predicted).map(|(y, p)| (y.widen() - p.widen()).abs());
+                let largest = kernels::largest(batch.level, sizes);
+                *max_error = largest.is_finite().then(|| max_error.max(largest))?;
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    pub(super) fn add_block(&mut self, measure: Measure, block: Block<'_>) -> Result<()> {
+        match self {
+            Self::Loss(totals) => totals.merge(&LossTotals::of_block(measure, block)?),
+            Self::MaxError(max_error) if block.counted_rows().next().is_some() => {
+                let sizes = block.rows().map(|(y, p, w)| if w > 0.0 { (y - p).abs() } else { 0.0 });
+                *max_error = max_error.max(kernels::largest(block.level, sizes));
+            }
+            Self::MaxError(_) => {}
+            Self::Moments(moments) => moments.add_block(&block),
+            Self::Rows(rows) => rows.add_block(measure, &block),
+        }
+        Ok(())
+    }
+
+    /// Adds other totals of the same measure.
+    #[inline]
+    pub(super) fn merge(&mut self, measure: Measure, other: &Self) {
+        match (self, other) {
+            (Self::Loss(ours), Self::Loss(theirs)) => ours.merge(theirs),
+            (Self::MaxError(ours), Self::MaxError(theirs)) => *ours = ours.max(*theirs),
+            (Self::Moments(ours), Self::Moments(theirs)) => ours.merge(theirs),
+            (Self::Rows(ours), Self::Rows(theirs)) => ours.merge(measure, theirs),
+            _ => unreachable!("one measure has one kind of totals"),
+        }
+    }
+
+    #[inline]
+    pub(super) fn score(&self, measure: Measure) -> Result<f64> {
+        match self {
+            Self::Loss(totals) => totals.score(measure),
+            Self::MaxError(max_error) if *max_error < 0.0 => Err(measure.without_weight()),
+            Self::MaxError(max_error) => representable(*max_error, measure.name()),
+            Self::Moments(moments) => moments.score(measure),
+            Self::Rows(rows) => rows.score(measure),
+        }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(super) fn check(&self, measure: Measure, rows: u64) -> Result<(), String> {
+        use std::mem::discriminant;
+
+        use crate::state::require;
+        let same_kind = discriminant(self) == discriminant(&Self::empty(measure));
+        require(same_kind, "the totals belong to another measure")?;
+        match self {
+            Self::Loss(totals) => totals.check(measure, rows),
+            Self::MaxError(max_error) => require(
+                *max_error == f64::NEG_INFINITY || (*max_error >= 0.0 && rows > 0),
+                "the largest error must be at least 0, and come from a row",
+            ),
+            Self::Moments(moments) => moments.check(rows),
+            Self::Rows(kept) => kept.check(measure, rows),
+        }
+    }
+}
+
+/// Checks what all saved regression state has in common.
+#[cfg(feature = "serde")]
+pub(super) fn check_saved(measure: Measure, rows: u64) -> Result<(), String> {
+    measure.check().map_err(|error| error.to_string())?;
+    crate::state::require(rows <= crate::check::MAX_COUNT, "there are too many rows")
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::*;
+
+    fn levels() -> Vec<Level> {
+        let mut levels = vec![Level::baseline()];
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        {
+            levels.extend(Level::new().as_sse4_2().map(Level::Sse4_2));
+            levels.extend(Level::new().as_avx2().map(Level::Avx2));
+        }
+        levels.push(Level::new());
+        levels
+    }
+
+    #[test]
+    fn every_simd_level_gives_the_same_scores() {
+        use Measure::*;
+        let wave =
+            |rate: f32| (0..2_531).map(|i| 1.5 + (i as f32 * rate).sin()).collect::<Vec<_>>();
+        let (truth, predicted, weights) = (wave(0.37), wave(0.3701), wave(2.1));
+        let losses = [Mse, Mae, Mape, Smape, Msle, Huber { delta: 0.1 }, Pinball { alpha: 0.3 }];
+        let others = [PoissonDeviance, GammaDeviance, MaxError, R2, ExplainedVariance, Pearson];
+        for measure in losses.into_iter().chain(others) {
+            let scores = |level| {
+                let mut batch = Batch::new(&truth, &predicted, 1).unwrap();
+                batch.level = level;
+                let plain = Totals::of_batch(measure, &batch);
+                let weighted = Totals::of_batch(measure, &batch.weighted(&weights).unwrap());
+                [plain, weighted].map(|totals| totals.unwrap().score(measure).unwrap())
+            };
+            for level in levels() {
+                for (actual, expected) in scores(level).into_iter().zip(scores(Level::new())) {
+                    assert!((actual / expected - 1.0).abs() < 1e-13, "{measure} on {level:?}");
+                }
+            }
+        }
+    }
+}
