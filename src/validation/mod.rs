@@ -1,1 +1,60 @@
-//! The validation metrics.
+//! Does a model generalize, and is it really better than another?
+//!
+//! | Question | Tool |
+//! | --- | --- |
+//! | Which rows do I train, tune and test on? | [`Splitter`] |
+//! | How much does the score depend on that choice? | [`cross_validate`] |
+//! | When do I stop, and is the model overfitting? | [`History`] |
+//! | Is it too simple or too flexible? | [`bias_variance_squared`], [`bias_variance_zero_one`] |
+//! | How sure is a score, and is a difference real? | [`Resampler`] |
+//!
+//! Everything random takes a seed. A seed gives the same rows on every platform, in every release
+//! and on any number of threads.
+
+mod bias_variance;
+mod cross_validation;
+mod history;
+mod random;
+mod significance;
+mod split;
+
+pub use bias_variance::{BiasVariance, bias_variance_squared, bias_variance_zero_one};
+pub use cross_validation::{CrossValidation, cross_validate};
+pub use history::{Diagnosis, Epoch, Goal, History, HistoryBuilder, HistorySummary, Progress};
+pub use significance::{
+    Interval, IntoScore, PairedBootstrap, Randomization, Resampler, ResamplerBuilder, per_row,
+    per_unit,
+};
+pub use split::{Fold, Folds, Split, Splitter, bootstrap_rows};
+
+use std::fmt;
+
+use crate::mean::Sum;
+use crate::{Error, Result};
+
+/// The mean of `values`. Each is divided first, so that large ones do not overflow the sum.
+fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    let mut sum = Sum::default();
+    values.for_each(|value| sum.add(value / count));
+    sum.value()
+}
+
+/// Passes on a `value` that was computed from finite numbers, unless it overflowed.
+fn representable(what: &'static str, value: f64) -> Result<f64> {
+    if value.is_finite() { Ok(value) } else { Err(Error::Overflow { what }) }
+}
+
+/// Shows four decimals, or an exponent where those would hide the value or run on.
+struct Rounded(f64);
+
+impl fmt::Display for Rounded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(value) = *self;
+        if value == 0.0 || (5e-4..1e9).contains(&value.abs()) {
+            write!(f, "{value:.4}")
+        } else {
+            write!(f, "{value:.2e}")
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Confidence intervals and significance tests for any accumulator.
+
+mod replicates;
+mod results;
+mod units;
+
+pub use replicates::IntoScore;
+pub use results::{Interval, PairedBootstrap, Randomization};
+pub use units::{per_row, per_unit};
+
+use super::random::Random;
+use crate::{Accumulator, Error, Result, UndefinedParts, check};
+
+const DEFAULT_RESAMPLES: usize = 1_000;
+const DEFAULT_TRIALS: usize = 10_000;
+const MAX_RESAMPLES: u64 = 10_000_000;
+
+/// Bootstrap confidence intervals and paired significance tests, for any [`Accumulator`].
+///
+/// Each method takes one accumulator for each unit of the test set (see [`per_row`] and
+/// [`per_unit`]), and a function that picks a number from the accumulator's output. A resample
+/// merges the units' statistics, so nothing is tokenized or matched twice. Time grows as units
+/// times resamples.
+///
+/// The defaults are sacreBLEU's: 1,000 bootstrap resamples, 10,000 randomization trials and 95%
+/// intervals. The random numbers are not NumPy's, so results agree statistically.
+///
+/// # Resamples without a score
+///
+/// A metric can be undefined on a resample, as ROC-AUC is when no positive row is drawn. Results
+/// count these in `undefined_resamples`. By default they are assumed to be the worst case: they
+/// widen an interval at both ends, and count against significance. If they could fill a whole tail
+/// of an interval, it is [`Undefined`](Error::Undefined).
+/// [`undefined_parts`](ResamplerBuilder::undefined_parts) chooses otherwise.
+///
+/// # Errors
+///
+/// Every method needs at least two units, all with one configuration, and a score that is defined
+/// on the whole test set. Paired systems need the same units in the same order.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Resampler {
+    seed: u64,
+    resamples: Option<usize>,
+    confidence: f64,
+    undefined_parts: Option<UndefinedParts>,
+}
+
+impl Default for Resampler {
+    fn default() -> Self {
+        Self { seed: 12345, resamples: None, confidence: 0.95, undefined_parts: None }
+    }
+}
+
+impl Resampler {
+    /// Starts from the defaults.
+    pub fn builder() -> ResamplerBuilder {
+        ResamplerBuilder(Self::default())
+    }
+
+    /// The percentile bootstrap interval of a score: sacreBLEU's `--confidence`.
+    ///
+    /// Like any bootstrap, it is too narrow on fewer than some dozens of units, and does not suit
+    /// a maximum or a minimum.
+    pub fn interval<A: Accumulator + Sync, S: IntoScore>(
+        &self,
+        units: &[A],
+        score: impl Fn(&A::Output) -> S + Sync,
+    ) -> Result<Interval> {
+        let count = self.resamples.unwrap_or(DEFAULT_RESAMPLES);
+        let replicates = self.replicate([units], count, score, draw_with_replacement)?;
+        replicates.interval(self.confidence, |[score]| score)
+    }
+
+    /// Scores two systems on the same bootstrap resamples, for an interval of their difference
+    /// and a two-sided p-value: sacreBLEU's `--paired-bs`.
+    ///
+    /// On few units, prefer [`randomization`](Self::randomization), which is valid at any size.
+    pub fn paired_bootstrap<A: Accumulator + Sync, S: IntoScore>(
+        &self,
+        baseline: &[A],
+        candidate: &[A],
+        score: impl Fn(&A::Output) -> S + Sync,
+    ) -> Result<PairedBootstrap> {
+        check::same_length(("baseline", baseline.len()), ("candidate", candidate.len()))?;
+        let count = self.resamples.unwrap_or(DEFAULT_RESAMPLES);
+        let replicates =
+            self.replicate([baseline, candidate], count, score, draw_with_replacement)?;
+        PairedBootstrap::new(&replicates, self.confidence)
+    }
+
+    /// The two-sided approximate randomization test: sacreBLEU's `--paired-ar`.
+    ///
+    /// Each trial swaps the two systems' outputs on a random half of the units. If the systems
+    /// are equally good, the real difference looks like one more trial.
+    pub fn randomization<A: Accumulator + Sync, S: IntoScore>(
+        &self,
+        baseline: &[A],
+        candidate: &[A],
+        score: impl Fn(&A::Output) -> S + Sync,
+    ) -> Result<Randomization> {
+        check::same_length(("baseline", baseline.len()), ("candidate", candidate.len()))?;
+        let count = self.resamples.unwrap_or(DEFAULT_TRIALS);
+        Randomization::new(&self.replicate([baseline, candidate], count, score, swap_at_random)?)
+    }
+}
+
+/// Draws as many units as there are, the same ones for every system.
+fn draw_with_replacement<A: Accumulator, const N: usize>(
+    systems: [&[A]; N],
+    mut random: Random,
+    totals: &mut [A; N],
+) -> Result<()> {
+    let units = systems[0].len();
+    for _ in 0..units {
+        let unit = random.below(units);
+        for (total, system) in totals.iter_mut().zip(systems) {
+            total.merge(&system[unit])?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives each unit's two accumulators to the two totals, in the order of a coin flip.
+fn swap_at_random<A: Accumulator>(
+    systems: [&[A]; 2],
+    mut random: Random,
+    [first, second]: &mut [A; 2],
+) -> Result<()> {
+    let mut coins = 0;
+    for unit in 0..systems[0].len() {
+        coins = if unit % 64 == 0 { random.bits() } else { coins >> 1 };
+        let side = (coins & 1) as usize;
+        first.merge(&systems[side][unit])?;
+        second.merge(&systems[1 - side][unit])?;
+    }
+    Ok(())
+}
+
+/// The options of a [`Resampler`].
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct ResamplerBuilder(Resampler);
+
+impl ResamplerBuilder {
+    /// The seed, 12345 by default. 0 is a seed like any other.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.0.seed = seed;
+        self
+    }
+
+    /// The number of bootstrap resamples and of randomization trials, from 1 to 10,000,000. No
+    /// p-value can be below 1 / (`resamples` + 1).
+    pub fn resamples(mut self, resamples: usize) -> Self {
+        self.0.resamples = Some(resamples);
+        self
+    }
+
+    /// The confidence level of intervals, above 0 and below 1. The default is 0.95.
+    pub fn confidence(mut self, confidence: f64) -> Self {
+        self.0.confidence = confidence;
+        self
+    }
+
+    /// Skips resamples on which the score is undefined, or scores them 0, instead of assuming the
+    /// worst case. With [`Skip`](UndefinedParts::Skip), results describe only test sets on which
+    /// the score is defined.
+    pub fn undefined_parts(mut self, undefined_parts: UndefinedParts) -> Self {
+        self.0.undefined_parts = Some(undefined_parts);
+        self
+    }
+
+    /// Checks the options.
+    pub fn build(self) -> Result<Resampler> {
+        let Resampler { resamples, confidence, .. } = self.0;
+        if resamples == Some(0) {
+            return Err(Error::parameter("the number of resamples", 0, "at least 1"));
+        }
+        check::limit("the number of resamples", resamples.unwrap_or(0) as u64, MAX_RESAMPLES)?;
+        if !(confidence > 0.0 && confidence < 1.0) {
+            return Err(Error::parameter("the confidence", confidence, "above 0 and below 1"));
+        }
+        Ok(self.0)
+    }
+}

@@ -1,0 +1,201 @@
+//! Turns resampled scores into intervals and p-values.
+
+use std::fmt;
+
+use super::replicates::Replicates;
+use crate::validation::{Rounded, mean, representable};
+use crate::{Error, Result};
+
+/// Merging in another order can move a score by this fraction, so closer values are a tie.
+const TIE: f64 = 1e-12;
+
+/// A score with its bootstrap confidence interval.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Interval {
+    /// The score on the whole test set.
+    pub score: f64,
+    /// The mean score of the resamples: sacreBLEU's μ.
+    pub mean: f64,
+    /// The lower end. At 95%, one in 40 resamples scores lower.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+    /// The confidence level, such as 0.95.
+    pub confidence: f64,
+    /// How many resamples were drawn.
+    pub resamples: usize,
+    /// How many of them had no score.
+    pub undefined_resamples: usize,
+}
+
+impl Interval {
+    /// Half of the interval's width: the number after sacreBLEU's ±.
+    pub fn half_width(&self) -> f64 {
+        self.high / 2.0 - self.low / 2.0
+    }
+
+    /// Whether `value` is in the interval, ends included.
+    pub fn contains(&self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+}
+
+/// The result of [`Resampler::paired_bootstrap`](super::Resampler::paired_bootstrap).
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct PairedBootstrap {
+    /// The first system's score.
+    pub baseline: Interval,
+    /// The second system's score.
+    pub candidate: Interval,
+    /// The candidate's score minus the baseline's.
+    pub difference: Interval,
+    /// How often equally good systems would differ this much, in either direction: the share of
+    /// resamples whose difference is at least as far from the real one as that is from 0.
+    /// It is 1 for a system against itself.
+    pub p_value: f64,
+    /// The p-value by sacreBLEU's rule, which centers the *absolute* differences, for comparison
+    /// with published figures. It is about half of [`p_value`](Self::p_value), and is below 0.05
+    /// for about one in ten pairs of equally good systems. Here too a tie counts, so it is 1 for
+    /// a system against itself, where sacreBLEU gives 0.001.
+    pub sacrebleu_p_value: f64,
+}
+
+/// The result of [`Resampler::randomization`](super::Resampler::randomization).
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Randomization {
+    /// The first system's score.
+    pub baseline: f64,
+    /// The second system's score.
+    pub candidate: f64,
+    /// The candidate's score minus the baseline's.
+    pub difference: f64,
+    /// How often equally good systems would differ this much, in either direction. A tie counts,
+    /// so it is 1 for a system against itself, where sacreBLEU gives 0.0001.
+    pub p_value: f64,
+    /// How many trials were run.
+    pub resamples: usize,
+    /// In how many of them a side had no score.
+    pub undefined_resamples: usize,
+}
+
+fn difference([baseline, candidate]: [f64; 2]) -> f64 {
+    candidate - baseline
+}
+
+impl PairedBootstrap {
+    pub(super) fn new(replicates: &Replicates<2>, confidence: f64) -> Result<Self> {
+        let differences = replicates.interval(confidence, difference)?;
+        let mean_size = mean(replicates.known.iter().map(|&scores| difference(scores).abs()));
+        Ok(Self {
+            baseline: replicates.interval(confidence, |[baseline, _]| baseline)?,
+            candidate: replicates.interval(confidence, |[_, candidate]| candidate)?,
+            difference: differences,
+            p_value: replicates.p_value(|resampled| (resampled - differences.score).abs()),
+            sacrebleu_p_value: replicates.p_value(|resampled| resampled.abs() - mean_size),
+        })
+    }
+}
+
+impl Randomization {
+    pub(super) fn new(replicates: &Replicates<2>) -> Result<Self> {
+        let Replicates { observed, resamples, undefined_resamples, .. } = *replicates;
+        Ok(Self {
+            baseline: observed[0],
+            candidate: observed[1],
+            difference: representable("the difference", difference(observed))?,
+            p_value: replicates.p_value(f64::abs),
+            resamples,
+            undefined_resamples,
+        })
+    }
+}
+
+impl Replicates<2> {
+    /// `by_chance` turns a resample's difference into the size of one that is due to chance alone.
+    fn p_value(&self, by_chance: impl Fn(f64) -> f64) -> f64 {
+        let magnitude = |[first, second]: [f64; 2]| first.abs().max(second.abs());
+        let real = difference(self.observed).abs();
+        let as_large = self.known.iter().filter(|&&scores| {
+            let noise = TIE * magnitude(scores).max(magnitude(self.observed));
+            by_chance(difference(scores)) >= real - noise
+        });
+        // The test set itself is the extra case, which keeps the p-value above 0.
+        (as_large.count() + self.unknown + 1) as f64 / (self.known.len() + self.unknown + 1) as f64
+    }
+}
+
+impl<const N: usize> Replicates<N> {
+    /// The percentile interval of `statistic`.
+    pub(super) fn interval(
+        &self,
+        confidence: f64,
+        statistic: fn([f64; N]) -> f64,
+    ) -> Result<Interval> {
+        let mut sorted: Vec<f64> = self.known.iter().copied().map(statistic).collect();
+        sorted.sort_unstable_by(f64::total_cmp);
+
+        let counted = sorted.len() + self.unknown;
+        // Without the nudge, 1,000 × (1 - 0.9) / 2 would round down to 49.
+        let tail = (counted as f64 * (1.0 - confidence) / 2.0 + 1e-6) as usize;
+        let tail = tail.min(counted.saturating_sub(1) / 2);
+        // Each end allows for all the unknown scores lying beyond it.
+        let (Some(tail), false) = (tail.checked_sub(self.unknown), sorted.is_empty()) else {
+            return Err(Error::Undefined {
+                metric: "the interval",
+                reason: "too many resamples have no score (`undefined_parts` can skip them)",
+            });
+        };
+        Ok(Interval {
+            score: representable("the difference", statistic(self.observed))?,
+            mean: representable("a resample's difference", mean(sorted.iter().copied()))?,
+            low: sorted[tail],
+            high: sorted[sorted.len() - 1 - tail],
+            confidence,
+            resamples: self.resamples,
+            undefined_resamples: self.undefined_resamples,
+        })
+    }
+}
+
+fn write_undefined(f: &mut fmt::Formatter<'_>, undefined: usize, resamples: usize) -> fmt::Result {
+    match undefined {
+        0 => Ok(()),
+        _ => write!(f, "; undefined on {undefined} of {resamples} resamples"),
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [score, low, high] = [self.score, self.low, self.high].map(Rounded);
+        let percent = (self.confidence * 100.0) as f32;
+        write!(f, "{score} ({percent}% interval {low} to {high}")?;
+        write_undefined(f, self.undefined_resamples, self.resamples)?;
+        f.write_str(")")
+    }
+}
+
+impl fmt::Display for PairedBootstrap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "baseline    {}", self.baseline)?;
+        writeln!(f, "candidate   {}", self.candidate)?;
+        writeln!(f, "difference  {}", self.difference)?;
+        let [p, by_sacrebleu] = [self.p_value, self.sacrebleu_p_value].map(Rounded);
+        let resamples = self.difference.resamples;
+        write!(f, "p = {p} ({resamples} paired resamples; {by_sacrebleu} by sacreBLEU's rule)")
+    }
+}
+
+impl fmt::Display for Randomization {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [difference, p] = [self.difference, self.p_value].map(Rounded);
+        write!(f, "difference {difference}, p = {p} ({} randomization trials", self.resamples)?;
+        write_undefined(f, self.undefined_resamples, self.resamples)?;
+        f.write_str(")")
+    }
+}

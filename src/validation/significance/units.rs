@@ -1,0 +1,44 @@
+//! Makes the accumulators that are resampled, one for each unit of the data.
+
+use crate::{Accumulator, Result, Update, check};
+
+/// One accumulator for each row or segment, configured as `metric` is, for a
+/// [`Resampler`](super::Resampler). Whatever `metric` has already seen is left out.
+///
+/// Use [`per_unit`] where a unit is not one element of each slice.
+pub fn per_row<A, T, P>(metric: &A, truth: &[T], predicted: &[P]) -> Result<Vec<A>>
+where
+    A: Update<[T], [P]>,
+{
+    check::same_length(("truth", truth.len()), ("predicted", predicted.len()))?;
+    per_unit(metric, 0..truth.len(), |unit, row| {
+        unit.accumulate(&truth[row..=row], &predicted[row..=row]).map_err(|error| {
+            // That error calls the row 0. The rows up to it give one with its true index.
+            unit.accumulate(&truth[..=row], &predicted[..=row]).err().unwrap_or(error)
+        })
+    })
+}
+
+/// One accumulator for each of `units`, configured as `metric` is and filled by `update`.
+///
+/// A unit is what was sampled independently: a query, a weighted row, a row of logits, or all the
+/// sentences of one document.
+pub fn per_unit<A: Accumulator, U, Ignored>(
+    metric: &A,
+    units: impl IntoIterator<Item = U>,
+    mut update: impl FnMut(&mut A, U) -> Result<Ignored>,
+) -> Result<Vec<A>> {
+    let empty = emptied(metric);
+    let filled = units.into_iter().map(|unit| {
+        let mut accumulator = empty.clone();
+        update(&mut accumulator, unit).map(|_| accumulator)
+    });
+    filled.collect()
+}
+
+/// An accumulator with the configuration of `metric` and none of its data.
+pub(super) fn emptied<A: Accumulator>(metric: &A) -> A {
+    let mut empty = metric.clone();
+    empty.reset();
+    empty
+}
