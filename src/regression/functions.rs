@@ -55,7 +55,7 @@ pub fn median_absolute_error<T: Float>(truth: &[T], predicted: &[T]) -> Result<f
 /// It is [`Undefined`](Error::Undefined) if a true value is 0 and its prediction is not, where
 /// scikit-learn divides by 2.2e-16. A 0 predicted exactly has no error.
 pub fn mape<T: Float>(truth: &[T], predicted: &[T]) -> Result<f64> {
-    Measure::Mape.score(truth, predicted)
+    plain_error(Measure::Mape, truth, predicted)
 }
 
 /// Symmetric mean absolute percentage error: the mean of 2 |y − p| / (|y| + |p|), from 0 to 2.

@@ -19,38 +19,69 @@ fn load<S: Simd, T: Float>(simd: S, values: &[T; LANES]) -> f64x8<S> {
     f64x8::load_array(simd, widened)
 }
 
-/// The sum of the squared errors, or else of the absolute ones, straight from the caller's
-/// slices. It is not finite if any input is not.
-#[inline]
-pub(super) fn error_sum<T: Float, const SQUARED: bool>(
-    level: Level,
-    truth: &[T],
-    predicted: &[T],
-) -> f64 {
-    #[inline(always)]
-    fn add<S: Simd, const SQUARED: bool>(sum: f64x8<S>, errors: f64x8<S>) -> f64x8<S> {
-        if SQUARED { errors.mul_add(errors, sum) } else { sum + errors.abs() }
+/// Fewer values than fill a vector, with `padding` in the other lanes.
+#[inline(always)]
+fn load_partial<S: Simd, T: Float>(simd: S, values: &[T], padding: f64) -> f64x8<S> {
+    let mut widened = [padding; LANES];
+    for (lane, value) in widened.iter_mut().zip(values) {
+        *lane = value.widen();
     }
+    f64x8::load_array(simd, widened)
+}
 
+/// A loss so cheap that widening its input into blocks would be most of the work. It is 0 for an
+/// exact prediction of 1, and not finite if an input is not.
+pub(super) trait PlainLoss {
+    fn add<S: Simd>(sum: f64x8<S>, y: f64x8<S>, p: f64x8<S>) -> f64x8<S>;
+}
+
+pub(super) struct Squared;
+impl PlainLoss for Squared {
     #[inline(always)]
-    fn kernel<S: Simd, T: Float, const SQUARED: bool>(simd: S, y: &[T], p: &[T]) -> f64 {
-        let ((y, y_rows), (p, p_rows)) = (y.as_chunks(), p[..y.len()].as_chunks());
+    fn add<S: Simd>(sum: f64x8<S>, y: f64x8<S>, p: f64x8<S>) -> f64x8<S> {
+        (y - p).mul_add(y - p, sum)
+    }
+}
+
+pub(super) struct Absolute;
+impl PlainLoss for Absolute {
+    #[inline(always)]
+    fn add<S: Simd>(sum: f64x8<S>, y: f64x8<S>, p: f64x8<S>) -> f64x8<S> {
+        sum + (y - p).abs()
+    }
+}
+
+pub(super) struct Relative;
+impl PlainLoss for Relative {
+    #[inline(always)]
+    fn add<S: Simd>(sum: f64x8<S>, y: f64x8<S>, p: f64x8<S>) -> f64x8<S> {
+        sum + ((y - p) / y).abs()
+    }
+}
+
+/// The sum of each row's loss, straight from the caller's slices.
+#[inline]
+pub(super) fn loss_sum<L: PlainLoss, T: Float>(level: Level, truth: &[T], predicted: &[T]) -> f64 {
+    #[inline(always)]
+    fn kernel<L: PlainLoss, S: Simd, T: Float>(simd: S, y: &[T], p: &[T]) -> f64 {
+        let ((y, y_rest), (p, p_rest)) = (y.as_chunks(), p[..y.len()].as_chunks());
         let ((y, y_vectors), (p, p_vectors)) = (y.as_chunks::<STREAMS>(), p.as_chunks::<STREAMS>());
         let mut sums = [f64x8::splat(simd, 0.0); STREAMS];
         for (y, p) in y.iter().zip(p) {
             for i in 0..STREAMS {
-                sums[i] = add::<S, SQUARED>(sums[i], load(simd, &y[i]) - load(simd, &p[i]));
+                sums[i] = L::add(sums[i], load(simd, &y[i]), load(simd, &p[i]));
             }
         }
         let mut sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
         for (y, p) in y_vectors.iter().zip(p_vectors) {
-            sum = add::<S, SQUARED>(sum, load(simd, y) - load(simd, p));
+            sum = L::add(sum, load(simd, y), load(simd, p));
         }
-        let errors = y_rows.iter().zip(p_rows).map(|(y, p)| y.widen() - p.widen());
-        errors.fold(sum.reduce_sum(), |sum, e| sum + if SQUARED { e * e } else { e.abs() })
+        if !y_rest.is_empty() {
+            sum = L::add(sum, load_partial(simd, y_rest, 1.0), load_partial(simd, p_rest, 1.0));
+        }
+        sum.reduce_sum()
     }
-
-    dispatch!(level, simd => kernel::<_, T, SQUARED>(simd, truth, predicted))
+    dispatch!(level, simd => kernel::<L, _, T>(simd, truth, predicted))
 }
 
 /// The largest of some sizes, none of them negative. It is not finite if any of them is not.
@@ -82,53 +113,92 @@ pub(super) fn weighted_products(block: &Block<'_>) -> (f64, f64) {
     dispatch!(block.level, simd => kernel(simd, block))
 }
 
-/// Weighted sums over a block. The arrays are for the truth, the predictions and the errors,
+/// Weighted sums over some rows. The arrays are for the truth, the predictions and the errors,
 /// each taken as its deviation from a given centre.
-pub(super) struct MomentSums {
-    pub(super) weight: f64,
-    pub(super) deviations: [f64; 3],
-    pub(super) squares: [f64; 3],
+pub(super) struct MomentSums<V = f64> {
+    pub(super) weight: V,
+    pub(super) deviations: [V; 3],
+    pub(super) squares: [V; 3],
     /// Of the truth's and the prediction's deviations.
-    pub(super) products: f64,
-    pub(super) absolute_errors: f64,
-    pub(super) squared_errors: f64,
-    pub(super) max_error: f64,
+    pub(super) products: V,
+    pub(super) absolute_errors: V,
+    pub(super) squared_errors: V,
+    pub(super) max_error: V,
 }
 
-pub(super) fn moment_sums(block: &Block<'_>, centers: [f64; 3]) -> MomentSums {
+impl<S: Simd> MomentSums<f64x8<S>> {
     #[inline(always)]
-    fn kernel<S: Simd>(simd: S, block: &Block<'_>, centers: [f64; 3]) -> MomentSums {
+    fn zero(simd: S) -> Self {
         let zero = f64x8::splat(simd, 0.0);
-        let [mut weight, mut products, mut absolute, mut squared, mut max_error] = [zero; 5];
-        let [mut deviations, mut squares] = [[zero; 3]; 2];
-        for [y, p, w] in vectors(block) {
-            let (y, p, w) = (load(simd, y), load(simd, p), load(simd, w));
-            let deviation = [y - centers[0], p - centers[1], (y - p) - centers[2]];
-            for i in 0..3 {
-                deviations[i] += w * deviation[i];
-                squares[i] = (w * deviation[i]).mul_add(deviation[i], squares[i]);
-            }
-            products = (w * deviation[0]).mul_add(deviation[1], products);
-            let size = (y - p).abs();
-            weight += w;
-            absolute += w * size;
-            squared = (w * size).mul_add(size, squared);
-            max_error = max_error.max(w.simd_gt(zero).select(size, zero));
+        Self {
+            weight: zero,
+            deviations: [zero; 3],
+            squares: [zero; 3],
+            products: zero,
+            absolute_errors: zero,
+            squared_errors: zero,
+            max_error: zero,
         }
-        let mut sums = MomentSums {
-            weight: weight.reduce_sum(),
-            deviations: [0.0; 3],
-            squares: [0.0; 3],
-            products: products.reduce_sum(),
-            absolute_errors: absolute.reduce_sum(),
-            squared_errors: squared.reduce_sum(),
-            max_error: max_error.reduce_max(),
-        };
-        for i in 0..3 {
-            sums.deviations[i] = deviations[i].reduce_sum();
-            sums.squares[i] = squares[i].reduce_sum();
-        }
-        sums
     }
-    dispatch!(block.level, simd => kernel(simd, block, centers))
+
+    #[inline(always)]
+    fn add(&mut self, simd: S, [y, p, w]: [f64x8<S>; 3], centers: [f64; 3]) {
+        let deviations = [y - centers[0], p - centers[1], (y - p) - centers[2]];
+        for (i, &deviation) in deviations.iter().enumerate() {
+            self.deviations[i] += w * deviation;
+            self.squares[i] = (w * deviation).mul_add(deviation, self.squares[i]);
+        }
+        self.products = (w * deviations[0]).mul_add(deviations[1], self.products);
+        let (size, zero) = ((y - p).abs(), f64x8::splat(simd, 0.0));
+        self.weight += w;
+        self.absolute_errors += w * size;
+        self.squared_errors = (w * size).mul_add(size, self.squared_errors);
+        self.max_error = self.max_error.max(w.simd_gt(zero).select(size, zero));
+    }
+
+    #[inline(always)]
+    fn reduce(&self) -> MomentSums {
+        let Self { deviations: [d0, d1, d2], squares: [s0, s1, s2], .. } = self;
+        MomentSums {
+            weight: self.weight.reduce_sum(),
+            deviations: [d0.reduce_sum(), d1.reduce_sum(), d2.reduce_sum()],
+            squares: [s0.reduce_sum(), s1.reduce_sum(), s2.reduce_sum()],
+            products: self.products.reduce_sum(),
+            absolute_errors: self.absolute_errors.reduce_sum(),
+            squared_errors: self.squared_errors.reduce_sum(),
+            max_error: self.max_error.reduce_max(),
+        }
+    }
+}
+
+impl MomentSums {
+    pub(super) fn of_block(block: &Block<'_>, centers: [f64; 3]) -> Self {
+        dispatch!(block.level, simd => {
+            let mut sums = MomentSums::zero(simd);
+            for [y, p, w] in vectors(block) {
+                sums.add(simd, [load(simd, y), load(simd, p), load(simd, w)], centers);
+            }
+            sums.reduce()
+        })
+    }
+
+    /// The sums of unweighted rows, straight from the caller's slices. The squares are not finite
+    /// if any input is not.
+    pub(super) fn of_slices<T: Float>(level: Level, y: &[T], p: &[T], centers: [f64; 3]) -> Self {
+        let ((y_vectors, y_rest), (p_vectors, p_rest)) = (y.as_chunks(), p.as_chunks());
+        let sums = dispatch!(level, simd => {
+            let (mut sums, ones) = (MomentSums::zero(simd), f64x8::splat(simd, 1.0));
+            for (y, p) in y_vectors.iter().zip(p_vectors) {
+                sums.add(simd, [load(simd, y), load(simd, p), ones], centers);
+            }
+            if !y_rest.is_empty() {
+                let y = load_partial(simd, y_rest, centers[0]);
+                let p = load_partial(simd, p_rest, centers[1]);
+                let w = load_partial(simd, &[1.0; LANES][..y_rest.len()], 0.0);
+                sums.add(simd, [y, p, w], centers);
+            }
+            Self { weight: 0.0, ..sums.reduce() }
+        });
+        Self { weight: y.len() as f64, ..sums }
+    }
 }

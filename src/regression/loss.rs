@@ -2,10 +2,11 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::Measure;
 use super::batch::Block;
+use super::kernels::{self, Absolute, Relative, Squared};
 use super::logarithm::LogRatio;
 use super::wide::{Total, Wide, is_trustworthy, representable};
-use super::{Measure, kernels};
 use crate::{Float, Result};
 
 /// Replaces each truth `y` and prediction `p` by two factors whose product is the row's loss.
@@ -79,7 +80,7 @@ pub(super) struct LossTotals {
 }
 
 impl LossTotals {
-    /// The totals of MSE, RMSE or MAE straight from the caller's slices, if the values are ordinary.
+    /// The totals straight from the caller's slices, if the loss is cheap and the values ordinary.
     #[inline]
     pub(super) fn of_plain_errors<T: Float>(
         measure: Measure,
@@ -88,8 +89,11 @@ impl LossTotals {
         predicted: &[T],
     ) -> Option<Self> {
         let loss = match measure {
-            Measure::Mse | Measure::Rmse => kernels::error_sum::<T, true>(level, truth, predicted),
-            Measure::Mae => kernels::error_sum::<T, false>(level, truth, predicted),
+            Measure::Mse | Measure::Rmse => {
+                kernels::loss_sum::<Squared, T>(level, truth, predicted)
+            }
+            Measure::Mae => kernels::loss_sum::<Absolute, T>(level, truth, predicted),
+            Measure::Mape => kernels::loss_sum::<Relative, T>(level, truth, predicted),
             _ => return None,
         };
         Self::of_sum(truth.len() as f64, loss)

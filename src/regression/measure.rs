@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use super::batch::Domain;
-use super::{ColumnScores, Evaluator, PerColumn};
+use super::batch::{Batch, Domain, require_rows};
+use super::totals::Totals;
+use super::{ColumnScores, PerColumn};
 use crate::{Accumulator, Error, Float, Result};
 
 /// A regression metric, as a value. Each is described at the function of the same name.
 ///
-/// Use it for sample weights, for several outputs, or to build an [`Evaluator`].
+/// Use it for sample weights, for several outputs, or to build an [`Evaluator`](super::Evaluator).
 ///
 /// ```
 /// use metrics::regression::Measure;
@@ -70,9 +71,7 @@ pub enum Measure {
 impl Measure {
     /// Scores all the rows in one call.
     pub fn score<T: Float>(self, truth: &[T], predicted: &[T]) -> Result<f64> {
-        let mut evaluator = Evaluator::new(self)?;
-        evaluator.update(truth, predicted)?;
-        evaluator.compute()
+        self.score_batch(&Batch::new(truth, predicted, 1)?)
     }
 
     /// Scores all the rows in one call, with a weight for each: scikit-learn's `sample_weight`.
@@ -82,9 +81,14 @@ impl Measure {
         predicted: &[T],
         weights: &[W],
     ) -> Result<f64> {
-        let mut evaluator = Evaluator::new(self)?;
-        evaluator.update_weighted(truth, predicted, weights)?;
-        evaluator.compute()
+        self.score_batch(&Batch::new(truth, predicted, 1)?.weighted(weights)?)
+    }
+
+    #[inline]
+    fn score_batch<T: Float, W: Float>(self, batch: &Batch<'_, T, W>) -> Result<f64> {
+        self.check()?;
+        require_rows(batch.rows as u64)?;
+        Totals::of_batch(self, batch)?.score(self)
     }
 
     /// Scores flat, row-major inputs with `columns` outputs to a row: scikit-learn's `multioutput`.

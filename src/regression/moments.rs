@@ -1,10 +1,15 @@
 //! Centred moments, and the metrics made of them.
 
+use std::ops::Range;
+
 use super::Measure;
-use super::batch::Block;
-use super::kernels::{self, MomentSums};
+use super::batch::{Batch, Block, Domain};
+use super::kernels::MomentSums;
 use super::wide::{Total, Wide, is_trustworthy, representable};
-use crate::Result;
+use crate::{Float, Result};
+
+/// The most rows that are summed about one centre, which bounds the rounding error.
+const RUN: usize = 2048;
 
 /// The weighted mean of a series, and its weighted squared deviations from that mean.
 #[derive(Debug, Clone, Copy, Default)]
@@ -82,8 +87,12 @@ impl Moments {
         self.truth.squares.value()
     }
 
+    #[inline]
     pub(super) fn merge(&mut self, other: &Self) {
         let (ours, theirs) = (self.weight.value(), other.weight.value());
+        if theirs.is_zero() {
+            return;
+        }
         if ours.is_zero() {
             self.clone_from(other);
         } else if theirs.is_at_most(ours) {
@@ -123,6 +132,41 @@ impl Moments {
         }
     }
 
+    /// Adds some rows of a batch of one column.
+    pub(super) fn add_rows<T: Float, W: Float>(
+        &mut self,
+        batch: &Batch<'_, T, W>,
+        rows: Range<usize>,
+    ) -> Result<()> {
+        for start in rows.clone().step_by(RUN) {
+            let run = start..rows.end.min(start + RUN);
+            match Self::of_ordinary_run(batch, run.clone()) {
+                Some(moments) => self.merge(&moments),
+                None => batch.for_blocks(run, [Domain::Finite; 2], &mut |_, block| {
+                    self.add_block(&block);
+                    Ok(())
+                })?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The moments straight from the caller's slices, if the rows have no weights and no surprises.
+    #[inline]
+    fn of_ordinary_run<T: Float, W: Float>(
+        batch: &Batch<'_, T, W>,
+        run: Range<usize>,
+    ) -> Option<Self> {
+        if batch.weights.is_some() || run.len() < 2 {
+            return None;
+        }
+        let (truth, predicted) = (&batch.truth[run.clone()], &batch.predicted[run]);
+        let first = centers_at(truth[0].widen(), predicted[0].widen());
+        Self::of_sums(first, &MomentSums::of_slices(batch.level, truth, predicted, first), |_| {
+            false
+        })
+    }
+
     pub(super) fn add_block(&mut self, block: &Block<'_>) {
         match Self::of_ordinary_block(block) {
             Some(moments) => self.merge(&moments),
@@ -133,16 +177,24 @@ impl Moments {
     /// The moments from vectorised sums, unless the values are too extreme for plain `f64`.
     fn of_ordinary_block(block: &Block<'_>) -> Option<Self> {
         let (y, p, _) = block.counted_rows().next().filter(|_| block.len > 1)?;
-        // Most rows are near enough to the means to serve as centres, which saves a pass.
-        let first = [y, p, y - p];
-        let sums = kernels::moment_sums(block, first);
-        Self::of_sums(block, first, &sums).or_else(|| {
+        let about = |centers: [f64; 3], sums: &MomentSums| {
+            Self::of_sums(centers, sums, |series| is_constant(block, series, centers[series]))
+        };
+        let first = centers_at(y, p);
+        let sums = MomentSums::of_block(block, first);
+        about(first, &sums).or_else(|| {
             let means = [0, 1, 2].map(|i| first[i] + sums.deviations[i] / sums.weight);
-            Self::of_sums(block, means, &kernels::moment_sums(block, means))
+            about(means, &MomentSums::of_block(block, means))
         })
     }
 
-    fn of_sums(block: &Block<'_>, centers: [f64; 3], sums: &MomentSums) -> Option<Self> {
+    /// The moments, unless the sums lost too much to cancellation, overflow or underflow.
+    #[inline(always)]
+    fn of_sums(
+        centers: [f64; 3],
+        sums: &MomentSums,
+        is_constant: impl Fn(usize) -> bool,
+    ) -> Option<Self> {
         /// Moving from a centre to the mean may shrink the squares this many times, at four bits' cost.
         const MOST_CANCELLATION: f64 = 16.0;
 
@@ -157,7 +209,7 @@ impl Moments {
                     squares: squares.into(),
                 })
             } else {
-                is_constant(block, series, center).then(|| Spread::constant(center.into()))
+                is_constant(series).then(|| Spread::constant(center.into()))
             }
         };
         let products = sums.products - sums.deviations[0] * offsets[1];
@@ -206,6 +258,12 @@ impl Moments {
             self.max_error.is_infinite() || within(squared, absolute * self.max_error.into());
         require(bounded, "MSE is too large for the largest error")
     }
+}
+
+/// Most rows are near enough to the means to serve as centres, which saves a pass.
+#[inline]
+fn centers_at(truth: f64, predicted: f64) -> [f64; 3] {
+    [truth, predicted, truth - predicted]
 }
 
 /// Whether the truth (0), the predictions (1) or the errors (2) all equal `value`.

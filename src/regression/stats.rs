@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Measure;
-use super::batch::{Batch, Domain, require_rows};
+use super::batch::{Batch, require_rows};
 use super::moments::Moments;
 use crate::{Accumulator, Float, Result, Update, check};
 
@@ -75,14 +75,8 @@ impl RegressionStats {
     }
 
     fn add<T: Float, W: Float>(&mut self, batch: &Batch<'_, T, W>) -> Result<()> {
-        let add = |moments: &mut Moments, rows| {
-            batch.for_blocks(rows, [Domain::Finite; 2], &mut |_, block| {
-                moments.add_block(&block);
-                Ok(())
-            })
-        };
         let mut added = Moments::default();
-        batch.total(&mut added, add, Moments::merge)?;
+        batch.total(&mut added, |moments, rows| moments.add_rows(batch, rows), Moments::merge)?;
         self.state.moments.merge(&added);
         self.state.rows += batch.rows as u64;
         Ok(())

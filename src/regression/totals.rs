@@ -44,12 +44,16 @@ impl Totals {
     }
 
     /// The totals of a batch of one column.
+    #[inline]
     pub(super) fn of_batch<T: Float, W: Float>(
         measure: Measure,
         batch: &Batch<'_, T, W>,
     ) -> Result<Self> {
         let mut totals = Self::empty(measure);
         let add = |totals: &mut Self, rows: Range<usize>| {
+            if let Self::Moments(moments) = totals {
+                return moments.add_rows(batch, rows);
+            }
             if totals.add_directly(measure, batch, rows.clone()).is_some() {
                 return Ok(());
             }

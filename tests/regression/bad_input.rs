@@ -1,0 +1,116 @@
+//! Bad input gets an error that names it, and changes nothing.
+
+use metrics::regression::{self, Evaluator, Measure, PerColumn, RegressionStats};
+use metrics::{Accumulator, Error};
+
+use crate::{defined, measures, wave};
+
+#[test]
+fn no_rows_and_unequal_lengths_are_errors() {
+    let empty = Error::Empty { input: "rows" };
+    for measure in measures() {
+        assert_eq!(measure.score::<f32>(&[], &[]), Err(empty.clone()));
+        assert_eq!(measure.score_columns::<f32>(&[], &[], usize::MAX), Err(empty.clone()));
+        let error = measure.score(&[1.0], &[1.0, 2.0]).unwrap_err();
+        assert_eq!(error.to_string(), "`truth` has length 1, but `predicted` has length 2");
+        let error = measure.score_weighted(&[1.0], &[1.0], &[1.0, 2.0]).unwrap_err();
+        assert!(matches!(error, Error::LengthMismatch { second: "weights", .. }));
+    }
+    assert_eq!(regression::mse::<f64>(&[], &[]), Err(empty.clone()));
+    assert_eq!(RegressionStats::default().compute(), Err(empty));
+    assert_eq!(regression::squared_errors::<f64>(&[], &[]), Ok(vec![]));
+    assert!(matches!(regression::mae(&[1.0], &[]), Err(Error::LengthMismatch { .. })));
+}
+
+#[test]
+fn a_value_that_is_not_finite_is_found_wherever_it_is() {
+    let clean = wave(1_069, 0.7);
+    for bad in [f64::NAN, -f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+        for at in [0, 40, 1_060, 1_068] {
+            let mut dirty = clean.clone();
+            dirty[at] = bad;
+            let assert_named = |score: metrics::Result<f64>, name: &str| match score {
+                Err(Error::NotFinite { input, index, .. }) => {
+                    assert_eq!((input, index), (name, at))
+                }
+                other => panic!("{bad} at {name}[{at}] gave {other:?}"),
+            };
+            for measure in measures() {
+                assert_named(measure.score(&dirty, &dirty), "truth");
+                assert_named(measure.score(&clean, &dirty), "predicted");
+                assert_named(measure.score_weighted(&clean, &clean, &dirty), "weights");
+            }
+            assert_named(regression::mse(&clean, &dirty), "predicted");
+            assert_named(regression::absolute_errors(&dirty, &clean).map(|_| 0.0), "truth");
+        }
+    }
+}
+
+#[test]
+fn values_outside_a_metrics_domain_are_named() {
+    let message = |score: metrics::Result<f64>| score.unwrap_err().to_string();
+    assert_eq!(
+        message(regression::msle(&[0.0, -1.0], &[0.0; 2])),
+        "`truth[1]` is -1, but must be above -1"
+    );
+    assert_eq!(
+        message(regression::poisson_deviance(&[-1.0], &[1.0])),
+        "`truth[0]` is -1, but must be at least 0"
+    );
+    assert_eq!(
+        message(regression::poisson_deviance(&[0.0], &[0.0])),
+        "`predicted[0]` is 0, but must be above 0"
+    );
+    assert_eq!(
+        message(regression::gamma_deviance(&[0.0], &[1.0])),
+        "`truth[0]` is 0, but must be above 0"
+    );
+    for measure in measures() {
+        let score = measure.score_weighted(&[1.0, 2.0], &[1.0, 3.0], &[2.0, -1.0]);
+        assert_eq!(message(score), "`weights[1]` is -1, but must be at least 0");
+    }
+}
+
+#[test]
+fn parameters_out_of_range_are_refused() {
+    let deltas = [0.0, -1.0, f64::NAN, f64::INFINITY].map(|delta| Measure::Huber { delta });
+    let alphas = [-0.1, 1.1, f64::NAN].map(|alpha| Measure::Pinball { alpha });
+    for measure in deltas.into_iter().chain(alphas) {
+        assert!(matches!(measure.score(&[1.0], &[2.0]), Err(Error::InvalidParameter { .. })));
+        assert!(matches!(PerColumn::new(measure, 2), Err(Error::InvalidParameter { .. })));
+    }
+    assert!(matches!(PerColumn::new(Measure::Mse, 0), Err(Error::InvalidParameter { .. })));
+}
+
+#[test]
+fn rows_of_weight_zero_have_no_effect() {
+    let (y, p) = ([1e308, 1.0, 2.0, 4.0], [1e-308, 2.0, 2.5, 3.0]);
+    for measure in measures() {
+        let with = measure.score_weighted(&y, &p, &[0.0, 1.0, 1.0, 1.0]).unwrap();
+        crate::common::assert_close(with, measure.score(&y[1..], &p[1..]).unwrap());
+        assert_eq!(defined(measure.score_weighted(&y, &p, &[0.0, -0.0, 0.0, 0.0])), None);
+    }
+    assert_eq!(Measure::Mape.score_weighted(&[0.0, 2.0], &[1.0, 3.0], &[0.0, 1.0]), Ok(0.5));
+    assert_eq!(
+        defined(Measure::R2.score_weighted(&[9.0, 0.1, 0.1], &p[1..], &[0.0, 1.0, 3.0])),
+        None
+    );
+}
+
+#[test]
+fn a_failed_or_empty_update_changes_nothing() {
+    fn assert_unchanged<A: metrics::Update<[f64], [f64]> + std::fmt::Debug>(mut accumulator: A) {
+        let (y, mut p) = (wave(2_100, 0.7), wave(2_100, 0.8));
+        p[2_099] = f64::NAN;
+        accumulator.accumulate(&y[..6], &p[..6]).unwrap();
+        let before = format!("{accumulator:?}");
+        accumulator.accumulate(&y, &p).unwrap_err();
+        accumulator.accumulate(&[], &[]).unwrap();
+        assert_eq!(format!("{accumulator:?}"), before);
+    }
+    assert_unchanged(RegressionStats::default());
+    for measure in measures() {
+        assert_unchanged(Evaluator::new(measure).unwrap());
+        assert_unchanged(PerColumn::new(measure, 2).unwrap());
+    }
+}
