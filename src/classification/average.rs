@@ -24,11 +24,10 @@ pub enum Average<L> {
 }
 
 impl<L: PartialEq> Average<L> {
-    /// Averages `score` over `classes`, whose labels are or refer to `L`s.
-    pub(super) fn of<K: std::borrow::Borrow<L>>(
+    pub(super) fn of(
         &self,
         score: Score,
-        classes: &[ClassReport<K>],
+        classes: &[ClassReport<L>],
         undefined_parts: UndefinedParts,
     ) -> Result<f64> {
         let seen = classes.iter().filter(|class| class.seen);
@@ -45,11 +44,8 @@ impl<L: PartialEq> Average<L> {
 }
 
 /// The counts of the class `positive`.
-fn find<L: PartialEq, K: std::borrow::Borrow<L>>(
-    positive: &L,
-    classes: &[ClassReport<K>],
-) -> Result<[f64; 4]> {
-    match (classes.iter().find(|class| class.label.borrow() == positive), classes) {
+fn find<L: PartialEq>(positive: &L, classes: &[ClassReport<L>]) -> Result<[f64; 4]> {
+    match (classes.iter().find(|class| class.label == *positive), classes) {
         (Some(class), _) => Ok(class.counts()),
         // Binary data may happen to be all negative, but a third label is a mistake.
         (None, [negative]) => Ok([0.0, 0.0, 0.0, negative.support()]),

@@ -1,11 +1,43 @@
-//! Scores for classifiers.
+//! Scores for classifiers: of predicted labels, of ranked scores, and of a model's raw output.
+//!
+//! | You have | One call | Accumulator |
+//! | --- | --- | --- |
+//! | A predicted label for each row | [`accuracy`], [`precision`], [`recall`], [`f1`], [`fbeta`], [`specificity`], [`jaccard`], [`hamming_loss`], [`balanced_accuracy`], [`matthews`], [`kappa`], [`report`] | [`ConfusionMatrix`] |
+//! | A set of labels for each row | [`multilabel_report`] | [`MultilabelStats`] |
+//! | Logits or probabilities | [`argmax`], [`top_k_accuracy`], [`log_loss`], [`perplexity`], [`brier_score`], [`calibration_error`] | [`OutputStats`] |
+//! | One score for each row | [`roc_auc`], [`average_precision`], [`roc_curve`], [`precision_recall_curve`], [`best_threshold`] | [`Curves`], or [`BinnedAuc`] in fixed memory |
+//! | A score for each class | [`roc_auc_one_vs_rest`], [`roc_auc_one_vs_one`], [`average_precision_one_vs_rest`] | [`MulticlassCurves`] |
+//! | A score for each label | [`multilabel_roc_auc`], [`multilabel_average_precision`] | [`MultilabelCurves`] |
+//!
+//! Labels are any `Ord + Hash + Clone` type: integers, `bool`s, strings or enums. Sample weights go
+//! through an accumulator's `update_weighted`, and other options through its builder.
+//!
+//! ```
+//! use metrics::Accumulator;
+//! use metrics::classification::{self, Average, ConfusionMatrix};
+//!
+//! let truth = ["spam", "spam", "ham", "ham"];
+//! let guesses = ["spam", "ham", "ham", "ham"];
+//! assert_eq!(classification::recall(&truth, &guesses, Average::Binary("spam"))?, 0.5);
+//!
+//! let mut weighted = ConfusionMatrix::default();
+//! weighted.update_weighted(&truth, &guesses, &[3.0, 1.0, 1.0, 1.0])?;
+//! assert_eq!(weighted.compute()?.recall(Average::Binary("spam"))?, 0.75);
+//! # Ok::<(), metrics::Error>(())
+//! ```
 
 mod average;
 mod class;
+mod curves;
 mod labels;
+mod multilabel;
+mod outputs;
 mod table;
 mod weights;
 
 pub use average::{Average, UndefinedClasses};
 pub use class::ClassReport;
+pub use curves::*;
 pub use labels::*;
+pub use multilabel::*;
+pub use outputs::*;

@@ -24,11 +24,12 @@ impl Table {
         self.0.push(std::iter::once(name.to_string()).chain(cells).collect());
     }
 
-    /// A line that stands for the classes past [`MAX_LINES`], if there are any.
-    pub(super) fn rest_of(&mut self, classes: usize) {
+    /// Ends a list of classes, with a line for those past [`MAX_LINES`] if there are any.
+    pub(super) fn end_classes(&mut self, classes: usize) {
         if classes > MAX_LINES {
             self.0.push(vec![format!("({} more)", classes - MAX_LINES)]);
         }
+        self.0.push(Vec::new());
     }
 
     /// Precision, recall, F1 and support of each class, and then their averages.
@@ -43,13 +44,10 @@ impl Table {
             let scores = SCORES.map(|kind| score(kind.of(class)));
             table.row(label(&class.label), scores.into_iter().chain([count(class.support())]));
         }
-        table.rest_of(classes.len());
-        table.0.push(Vec::new());
-        let averages: [(_, Average<L>); 3] =
-            [("micro", Average::Micro), ("macro", Average::Macro), ("weighted", Average::Weighted)];
-        for (name, average) in averages {
+        table.end_classes(classes.len());
+        for (name, average) in averages::<L>() {
             let scores = SCORES.map(|kind| score(average.of(kind, classes, undefined_parts).ok()));
-            table.row(format_args!("{name} average"), scores);
+            table.row(name, scores);
         }
         table
     }
@@ -73,6 +71,14 @@ impl Display for Table {
         }
         Ok(())
     }
+}
+
+pub(super) fn averages<L>() -> [(&'static str, Average<L>); 3] {
+    [
+        ("micro average", Average::Micro),
+        ("macro average", Average::Macro),
+        ("weighted average", Average::Weighted),
+    ]
 }
 
 /// A label as one short line, whatever characters it holds.

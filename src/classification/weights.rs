@@ -44,3 +44,35 @@ pub(super) fn ratio(part: f64, whole: f64) -> Option<f64> {
 pub(super) fn is_sum(sum: crate::mean::Sum) -> bool {
     (0.0..=MAX_TOTAL).contains(&sum.value())
 }
+
+/// A batch's sample weights, if it has any.
+pub(super) type Weights<'a, W> = Option<&'a [W]>;
+
+pub(super) const UNWEIGHTED: Weights<'static, f64> = None;
+
+/// Checks a batch's weights if it has any, and returns its total weight.
+pub(super) fn checked_total<W: Float>(weights: Weights<'_, W>, rows: usize) -> Result<f64> {
+    weights.map_or(Ok(rows as f64), |weights| checked_sum(weights, rows))
+}
+
+#[inline(always)]
+pub(super) fn of_row<W: Float>(weights: Weights<'_, W>, row: usize) -> f64 {
+    weights.map_or(1.0, |weights| weights[row].widen())
+}
+
+/// The number of rows in two flat matrices of `columns` columns, which is not 0.
+pub(super) fn matrix_rows(
+    truth: usize,
+    other: (&'static str, usize),
+    columns: usize,
+) -> Result<usize> {
+    check::same_length(("truth", truth), other)?;
+    let rows = truth.div_ceil(columns);
+    check::shape("truth", truth, rows, columns).map(|()| rows)
+}
+
+/// Whether a loaded total could be a part of `whole`, given rounding.
+#[cfg(feature = "serde")]
+pub(super) fn is_part(part: f64, whole: f64) -> bool {
+    (0.0..=whole * (1.0 + 1e-9)).contains(&part)
+}

@@ -39,6 +39,10 @@ impl<L> LabelIndex<L> {
         &self.labels
     }
 
+    pub(super) fn into_labels(self) -> Vec<L> {
+        self.labels
+    }
+
     pub(super) fn clear(&mut self) {
         self.labels.clear();
         self.slots.fill(VACANT);

@@ -51,12 +51,11 @@ impl<F: Fn(&Margin) -> f64> Others<F> {
     }
 }
 
-/// Runs `score` on the counts of every class in the rows.
-pub(super) fn with_classes<L: Eq + Hash + Clone, T>(
+/// The counts of every class in the rows.
+pub(super) fn all_classes<L: Eq + Hash + Clone>(
     truth: &[L],
     predicted: &[L],
-    score: impl FnOnce(&[ClassReport<&L>]) -> T,
-) -> T {
+) -> Vec<ClassReport<L>> {
     // Room for all the labels of a small batch costs less than growing would.
     let capacity = (2 * truth.len()).min(512);
     let mut index = LabelIndex::with_capacity(capacity);
@@ -67,7 +66,7 @@ pub(super) fn with_classes<L: Eq + Hash + Clone, T>(
         [hits, predicted - hits, misses].map(|count| count as i64 as f64)
     };
     let margins: Vec<Margin> = tallies.0.into_iter().map(margin).collect();
-    score(&class_reports(index.labels(), &margins))
+    class_reports(index.into_labels(), &margins)
 }
 
 /// Misses, hits and predictions of each class, padded to a size that is quick to index.

@@ -19,7 +19,7 @@ use super::Average;
 use super::class::{Beta, Score};
 use super::weights::NO_ROWS;
 use crate::{Accumulator, Error, Result, UndefinedParts, check};
-use margins::{count_rows, one_class, with_classes};
+use margins::{all_classes, count_rows, one_class};
 
 /// The confusion matrix of one batch: scikit-learn's `confusion_matrix`.
 ///
@@ -161,7 +161,7 @@ pub fn jaccard<L: Ord + Hash + Clone>(
 /// `balanced_accuracy_score`.
 pub fn balanced_accuracy<L: Ord + Hash + Clone>(truth: &[L], predicted: &[L]) -> Result<f64> {
     check_rows(truth, predicted)?;
-    Ok(with_classes(truth, predicted, |classes| agreement::balanced_accuracy(classes)))
+    Ok(agreement::balanced_accuracy(&all_classes(truth, predicted)))
 }
 
 /// [`balanced_accuracy`] rescaled so that chance scores 0 and the best is 1: scikit-learn's
@@ -175,12 +175,10 @@ pub fn adjusted_balanced_accuracy<L: Ord + Hash + Clone>(
     predicted: &[L],
 ) -> Result<f64> {
     check_rows(truth, predicted)?;
-    with_classes(truth, predicted, |classes| agreement::adjusted_balanced_accuracy(classes)).ok_or(
-        Error::Undefined {
-            metric: "adjusted balanced accuracy",
-            reason: "the truth has one class",
-        },
-    )
+    agreement::adjusted_balanced_accuracy(&all_classes(truth, predicted)).ok_or(Error::Undefined {
+        metric: "adjusted balanced accuracy",
+        reason: "the truth has one class",
+    })
 }
 
 /// The correlation of truth and predictions, from -1 to 1 with 0 for chance: scikit-learn's
@@ -191,7 +189,7 @@ pub fn adjusted_balanced_accuracy<L: Ord + Hash + Clone>(
 /// [`Undefined`](Error::Undefined) if either side has one class, where scikit-learn gives 0.
 pub fn matthews<L: Ord + Hash + Clone>(truth: &[L], predicted: &[L]) -> Result<f64> {
     check_rows(truth, predicted)?;
-    with_classes(truth, predicted, |classes| agreement::matthews(classes)).ok_or(Error::Undefined {
+    agreement::matthews(&all_classes(truth, predicted)).ok_or(Error::Undefined {
         metric: "Matthews' correlation",
         reason: "the truth or the predictions have one class",
     })
@@ -205,7 +203,7 @@ pub fn matthews<L: Ord + Hash + Clone>(truth: &[L], predicted: &[L]) -> Result<f
 pub fn kappa<L: Ord + Hash + Clone>(truth: &[L], predicted: &[L], kind: Kappa) -> Result<f64> {
     check_rows(truth, predicted)?;
     let kappa = match kind {
-        Kappa::Plain => with_classes(truth, predicted, |classes| agreement::plain_kappa(classes)),
+        Kappa::Plain => agreement::plain_kappa(&all_classes(truth, predicted)),
         Kappa::Linear => report(truth, predicted)?.linear_kappa,
         Kappa::Quadratic => report(truth, predicted)?.quadratic_kappa,
     };
@@ -236,5 +234,5 @@ fn averaged<L: Ord + Hash + Clone>(
             return score.of(&class).ok_or_else(|| score.undefined());
         }
     }
-    with_classes(truth, predicted, |classes| average.of(score, classes, UndefinedParts::default()))
+    average.of(score, &all_classes(truth, predicted), UndefinedParts::default())
 }

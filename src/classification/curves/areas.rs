@@ -1,0 +1,89 @@
+//! The areas under the ROC and precision-recall curves.
+
+use std::fmt::{self, Display};
+
+use super::ranked::{Ranked, Step};
+use crate::Error;
+use crate::classification::table;
+use crate::classification::weights::ratio;
+
+pub(super) const ROC_UNDEFINED: Error =
+    Error::Undefined { metric: "the ROC curve", reason: "the truth has only one class" };
+pub(super) const PRECISION_RECALL_UNDEFINED: Error =
+    Error::Undefined { metric: "the precision-recall curve", reason: "no row is positive" };
+
+/// How well one column of scores ranks the positive rows above the negative ones.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct CurveReport {
+    /// The number of positive rows, or their total weight.
+    pub positives: f64,
+    /// The number of negative rows, or their total weight.
+    pub negatives: f64,
+    /// See [`roc_auc`](super::roc_auc). `None` unless there are rows of both kinds.
+    pub roc_auc: Option<f64>,
+    /// See [`average_precision`](super::average_precision). `None` if no row is positive.
+    pub average_precision: Option<f64>,
+}
+
+/// Totals over the steps so far, from the highest score down.
+#[derive(Default)]
+pub(super) struct Sweep {
+    pub(super) positives: f64,
+    pub(super) negatives: f64,
+    /// Pairs of a positive and a negative row in the right order, where a tie counts half.
+    ordered_pairs: f64,
+}
+
+impl Sweep {
+    #[inline(always)]
+    pub(super) fn add(&mut self, step: Step) {
+        self.ordered_pairs += step.negatives * (self.positives + 0.5 * step.positives);
+        self.positives += step.positives;
+        self.negatives += step.negatives;
+    }
+
+    #[inline(always)]
+    pub(super) fn precision(&self) -> f64 {
+        self.positives / (self.positives + self.negatives)
+    }
+
+    pub(super) fn roc_auc(&self) -> Option<f64> {
+        ratio(self.ordered_pairs, self.positives * self.negatives).map(|area| area.min(1.0))
+    }
+}
+
+impl Ranked {
+    pub(super) fn roc_auc(&self) -> Option<f64> {
+        let mut sweep = Sweep::default();
+        self.for_each_step(|step| sweep.add(step));
+        sweep.roc_auc()
+    }
+
+    pub(super) fn report(&self) -> CurveReport {
+        let (mut sweep, mut precisions) = (Sweep::default(), 0.0);
+        self.for_each_step(|step| {
+            sweep.add(step);
+            precisions += step.positives * sweep.precision();
+        });
+        CurveReport {
+            positives: sweep.positives * self.unit(),
+            negatives: sweep.negatives * self.unit(),
+            roc_auc: sweep.roc_auc(),
+            average_precision: ratio(precisions, sweep.positives),
+        }
+    }
+}
+
+impl Display for CurveReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [roc_auc, precision] = [self.roc_auc, self.average_precision].map(table::score);
+        let [positives, negatives] = [self.positives, self.negatives].map(table::count);
+        write!(
+            f,
+            "ROC-AUC {roc_auc}, average precision {precision} ({positives} positive and \
+             {negatives} negative rows)"
+        )
+    }
+}

@@ -1,0 +1,106 @@
+//! The rows that exact curves must keep.
+
+use super::ranked::Ranked;
+use crate::classification::weights::{self, ALL_ZERO, NO_ROWS, Weights};
+use crate::{Float, Result};
+
+/// A row-major matrix of finite scores, a matching one of truth, and a weight for each row.
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Kept {
+    pub(super) truth: Vec<bool>,
+    #[cfg_attr(feature = "serde", serde(with = "crate::state::floats"))]
+    pub(super) scores: Vec<f64>,
+    #[cfg_attr(feature = "serde", serde(with = "crate::state::floats"))]
+    pub(super) weights: Vec<f64>,
+}
+
+impl Kept {
+    /// Checks a batch of rows of `width` columns, and adds it.
+    pub(super) fn add<T: Float, W: Float>(
+        &mut self,
+        truth: &[bool],
+        scores: &[T],
+        weights: Weights<'_, W>,
+        width: usize,
+    ) -> Result<()> {
+        let rows = weights::matrix_rows(truth.len(), ("scores", scores.len()), width)?;
+        super::check_finite(scores)?;
+        weights::checked_total(weights, rows)?;
+        self.truth.extend_from_slice(truth);
+        self.scores.extend(scores.iter().map(|score| score.widen()));
+        self.weights.extend((0..rows).map(|row| weights::of_row(weights, row)));
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.truth.extend_from_slice(&other.truth);
+        self.scores.extend_from_slice(&other.scores);
+        self.weights.extend_from_slice(&other.weights);
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.truth.clear();
+        self.scores.clear();
+        self.weights.clear();
+    }
+
+    /// The columns, provided that there is something to score.
+    pub(super) fn columns(&self) -> Result<Columns<'_>> {
+        let width = self.scores.len().checked_div(self.weights.len()).ok_or(NO_ROWS)?;
+        if weights::within_limit(self.weights.iter().sum())? == 0.0 {
+            return Err(ALL_ZERO);
+        }
+        let compact = self.scores.iter().all(|&score| f64::from(score as f32) == score)
+            && self.weights.iter().all(|&weight| weight == 1.0);
+        Ok(Columns { kept: self, width, compact })
+    }
+
+    #[cfg(feature = "serde")]
+    pub(super) fn check(&self, width: usize) -> Result<()> {
+        let rows = weights::matrix_rows(self.truth.len(), ("scores", self.scores.len()), width)?;
+        super::check_finite(&self.scores)?;
+        crate::check::weights(&self.weights, rows)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Columns<'a> {
+    pub(super) kept: &'a Kept,
+    pub(super) width: usize,
+    compact: bool,
+}
+
+impl Columns<'_> {
+    /// The truth and score of each row in one column.
+    pub(super) fn cells(self, column: usize) -> impl Iterator<Item = (bool, f64)> {
+        let truth = self.kept.truth[column..].iter().step_by(self.width);
+        truth.copied().zip(self.kept.scores[column..].iter().step_by(self.width).copied())
+    }
+
+    pub(super) fn ranked(self, column: usize) -> Ranked {
+        self.rank(self.cells(column), self.kept.weights.iter().copied())
+    }
+
+    /// Every cell as a row of its own, which is what a micro average scores.
+    pub(super) fn pooled(self) -> Ranked {
+        let Kept { truth, scores, weights } = self.kept;
+        let weights = weights.iter().flat_map(|&weight| std::iter::repeat_n(weight, self.width));
+        self.rank(truth.iter().copied().zip(scores.iter().copied()), weights)
+    }
+
+    fn rank(
+        self,
+        cells: impl Iterator<Item = (bool, f64)>,
+        weights: impl Iterator<Item = f64>,
+    ) -> Ranked {
+        if self.compact {
+            Ranked::compact(cells)
+        } else {
+            Ranked::weighted(
+                cells.zip(weights).map(|((truth, score), weight)| (truth, score, weight)),
+            )
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! The SIMD pass over a model's outputs, which finds all that the scores need from a row.
+//!
+//! Values are widened into a small tile on the stack, so nothing else is copied, and one `f64`
+//! kernel serves every input type. Its lanes hold eight short rows, or eight parts of a long one.
+
+use std::f64::consts::{LN_2, LOG2_E};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f64x8, mask64x8};
+
+use crate::Float;
+
+pub(super) const LANES: usize = 8;
+/// Rows up to this long are scanned side by side.
+pub(super) const SHORT_ROW: usize = 64;
+
+type Vector = [f64; LANES];
+
+/// What the values are, and so what is added up.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pass {
+    /// Logits, each taken as `exp(logit - max)`.
+    Softmax,
+    /// Logits of which only the order matters.
+    Order,
+    Probabilities,
+}
+
+impl Pass {
+    /// The lowest and highest value allowed.
+    #[inline]
+    pub(super) fn range(self) -> (f64, f64) {
+        match self {
+            Self::Softmax | Self::Order => (f64::NEG_INFINITY, f64::MAX),
+            Self::Probabilities => (0.0, 1.0),
+        }
+    }
+}
+
+/// What a scan finds in one row. A class's mass is its probability times `sum`.
+#[derive(Clone, Copy)]
+pub(super) struct Scanned {
+    /// Whether every value is in the pass's range.
+    pub(super) valid: bool,
+    pub(super) max: f64,
+    /// The first class with the largest value.
+    pub(super) argmax: usize,
+    /// The classes with a larger value than the target, or an equal one and a higher number.
+    pub(super) ahead: usize,
+    pub(super) target_mass: f64,
+    pub(super) sum: f64,
+    pub(super) sum_of_squares: f64,
+}
+
+pub(super) struct Scanner {
+    level: Level,
+    pass: Pass,
+    tile: [Vector; SHORT_ROW],
+}
+
+impl Scanner {
+    pub(super) fn new(pass: Pass) -> Self {
+        Self { level: Level::new(), pass, tile: [[0.0; LANES]; SHORT_ROW] }
+    }
+
+    /// Scans up to [`LANES`] short rows of one length, each given with its target class.
+    #[inline]
+    pub(super) fn short_rows<'a, T: Float>(
+        &mut self,
+        rows: impl Iterator<Item = (&'a [T], usize)>,
+    ) -> Lanes {
+        let (mut lanes, mut width) = (Lanes::START, 0);
+        for (lane, (row, target)) in (0..LANES).zip(rows) {
+            self.tile.iter_mut().zip(row).for_each(|(vector, value)| vector[lane] = value.widen());
+            (lanes.target[lane], lanes.target_class[lane]) = (row[target].widen(), target as f64);
+            width = row.len();
+        }
+        self.scan(width, &mut lanes);
+        lanes
+    }
+
+    pub(super) fn long_row<T: Float>(&mut self, row: &[T], target: usize) -> Scanned {
+        let (target_value, padding) = (row[target].widen(), self.pass.range().0);
+        let mut lanes = Lanes {
+            one_row: true,
+            class: std::array::from_fn(|lane| lane as f64),
+            target: [target_value; LANES],
+            target_class: [target as f64; LANES],
+            ..Lanes::START
+        };
+        for part in row.chunks(SHORT_ROW * LANES) {
+            let vectors = part.len().div_ceil(LANES);
+            self.tile[vectors - 1] = [padding; LANES];
+            let flat = self.tile.as_flattened_mut();
+            dispatch!(self.level, _simd => widen(part, flat));
+            self.scan(vectors, &mut lanes);
+        }
+        let mut whole = lanes.whole_row();
+        if target_value == padding {
+            whole.ahead -= row.len().next_multiple_of(LANES) - row.len();
+        }
+        whole
+    }
+
+    fn scan(&self, vectors: usize, lanes: &mut Lanes) {
+        let (tile, pass) = (&self.tile[..vectors], self.pass);
+        dispatch!(self.level, simd => {
+            rank(simd, tile, pass, lanes);
+            add_up(simd, tile, pass, lanes);
+        });
+    }
+}
+
+#[inline(always)]
+fn widen<T: Float>(values: &[T], widened: &mut [f64]) {
+    for (widened, value) in widened.iter_mut().zip(values) {
+        *widened = value.widen();
+    }
+}
+
+/// The state of a scan. Class numbers and counts are floats too, to share the values' masks.
+pub(super) struct Lanes {
+    one_row: bool,
+    /// Bit `i` says whether lane `i` was all in range.
+    valid: u64,
+    /// The class of each lane's next value.
+    class: Vector,
+    target: Vector,
+    target_class: Vector,
+    max: Vector,
+    argmax: Vector,
+    ahead: Vector,
+    /// What was subtracted from the logits behind the masses so far.
+    shift: Vector,
+    target_mass: Vector,
+    sum: Vector,
+    sum_of_squares: Vector,
+}
+
+impl Lanes {
+    const ALL_VALID: u64 = (1 << LANES) - 1;
+    const START: Self = Self {
+        one_row: false,
+        valid: Self::ALL_VALID,
+        class: [0.0; LANES],
+        target: [0.0; LANES],
+        target_class: [0.0; LANES],
+        max: [f64::NEG_INFINITY; LANES],
+        argmax: [0.0; LANES],
+        ahead: [0.0; LANES],
+        shift: [f64::MIN; LANES],
+        target_mass: [0.0; LANES],
+        sum: [0.0; LANES],
+        sum_of_squares: [0.0; LANES],
+    };
+
+    #[inline(always)]
+    pub(super) fn row(&self, lane: usize) -> Scanned {
+        Scanned {
+            valid: self.valid >> lane & 1 == 1,
+            max: self.max[lane],
+            argmax: self.argmax[lane] as u32 as usize,
+            ahead: self.ahead[lane] as u32 as usize,
+            target_mass: self.target_mass[lane],
+            sum: self.sum[lane],
+            sum_of_squares: self.sum_of_squares[lane],
+        }
+    }
+
+    fn whole_row(&self) -> Scanned {
+        let max = self.max.into_iter().fold(f64::NEG_INFINITY, f64::max);
+        let place = |lane: usize| if self.max[lane] == max { self.argmax[lane] } else { f64::MAX };
+        Scanned {
+            valid: self.valid == Self::ALL_VALID,
+            max,
+            argmax: (0..LANES).map(place).fold(f64::MAX, f64::min) as usize,
+            ahead: self.ahead.iter().sum::<f64>() as usize,
+            target_mass: self.target_mass[0],
+            sum: self.sum.iter().sum(),
+            sum_of_squares: self.sum_of_squares.iter().sum(),
+        }
+    }
+}
+
+/// Checks the values' range, and follows the largest value and the target's rank.
+#[inline(always)]
+fn rank<S: Simd>(simd: S, tile: &[Vector], pass: Pass, lanes: &mut Lanes) {
+    let (target, target_class) = (load(simd, &lanes.target), load(simd, &lanes.target_class));
+    let (mut max, mut argmax) = (load(simd, &lanes.max), load(simd, &lanes.argmax));
+    let (mut class, mut ahead) = (load(simd, &lanes.class), load(simd, &lanes.ahead));
+    let step = if lanes.one_row { LANES as f64 } else { 1.0 };
+    let (lowest, highest) = pass.range();
+    let mut valid = mask64x8::splat(simd, true);
+    for vector in tile {
+        let value = load(simd, vector);
+        valid &= value.simd_ge(lowest) & value.simd_le(highest);
+        argmax = value.simd_gt(max).select(class, argmax);
+        max = max.max(value);
+        let wins_tie = value.simd_eq(target) & class.simd_gt(target_class);
+        ahead = (value.simd_gt(target) | wins_tie).select(ahead + 1.0, ahead);
+        class += step;
+    }
+    lanes.valid &= valid.to_bitmask();
+    (lanes.max, lanes.argmax) = (max.to_array(), argmax.to_array());
+    (lanes.class, lanes.ahead) = (class.to_array(), ahead.to_array());
+}
+
+/// Adds up the masses and their squares.
+#[inline(always)]
+fn add_up<S: Simd>(simd: S, tile: &[Vector], pass: Pass, lanes: &mut Lanes) {
+    let (mut sum, mut squares) = (load(simd, &lanes.sum), load(simd, &lanes.sum_of_squares));
+    match pass {
+        Pass::Order => {}
+        Pass::Probabilities => {
+            for vector in tile {
+                let mass = load(simd, vector);
+                (sum, squares) = (sum + mass, mass.mul_add(mass, squares));
+            }
+            lanes.target_mass = lanes.target;
+        }
+        Pass::Softmax => {
+            let mut shift = load(simd, &lanes.max).max(f64::MIN);
+            if lanes.one_row {
+                // Earlier parts of the row were shifted by a maximum that may have been lower.
+                shift = f64x8::splat(simd, shift.reduce_max());
+                let rescale = exp(load(simd, &lanes.shift) - shift);
+                (sum, squares) = (sum * rescale, squares * (rescale * rescale));
+            }
+            for vector in tile {
+                let mass = exp(load(simd, vector) - shift);
+                (sum, squares) = (sum + mass, mass.mul_add(mass, squares));
+            }
+            lanes.shift = shift.to_array();
+            lanes.target_mass = exp(load(simd, &lanes.target) - shift).to_array();
+        }
+    }
+    (lanes.sum, lanes.sum_of_squares) = (sum.to_array(), squares.to_array());
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, vector: &Vector) -> f64x8<S> {
+    f64x8::load_array_ref(simd, vector)
+}
+
+/// `e^x` to a relative error of 3e-14, for `x` from -100 to 0. Anything lower counts as -100,
+/// whose mass vanishes beside the largest one, which is 1.
+#[inline(always)]
+fn exp<S: Simd>(x: f64x8<S>) -> f64x8<S> {
+    // Adding this rounds to a whole number, and leaves its biased exponent in the lowest bits.
+    const ROUND: f64 = (3_u64 << 51) as f64 + 1023.0;
+    // 1/n!, from n = 10 down.
+    const TAYLOR: [f64; 11] = {
+        let (mut terms, mut n) = ([1.0; 11], 1);
+        while n <= 10 {
+            terms[10 - n] = terms[11 - n] / n as f64;
+            n += 1;
+        }
+        terms
+    };
+    let x = x.max(-100.0);
+    let rounded = x.mul_add(LOG2_E, ROUND);
+    let remainder = (rounded - ROUND).mul_add(-LN_2, x);
+    let mut series = f64x8::splat(x.simd, TAYLOR[0] / 11.0);
+    for term in TAYLOR {
+        series = series.mul_add(remainder, term);
+    }
+    series * f64x8::from_bits(rounded.to_bits() << 52)
+}
