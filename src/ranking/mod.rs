@@ -1,1 +1,56 @@
-//! The ranking metrics.
+//! Metrics for search, retrieval and recommendation, equal to trec_eval's.
+//!
+//! [`Judgments`] say which items are relevant to one query, and a ranking is a slice of ids, best
+//! first. Ids are any `Eq + Hash` type.
+//!
+//! ```
+//! use metrics::Accumulator;
+//! use metrics::ranking::{self, Evaluator, Judgments, Measure};
+//!
+//! let judged = Judgments::graded([("d1", 3), ("d7", 1)])?;
+//! let ranked = ["d4", "d1", "d9", "d2"];
+//! assert_eq!(ranking::recall_at_k(&judged, &ranked, 3)?, 0.5);
+//!
+//! // Several measures in one pass, averaged over queries.
+//! let mut queries = Evaluator::new(["ndcg@10".parse()?, Measure::ReciprocalRank])?;
+//! queries.update(&judged, &ranked)?;
+//! queries.update_scored(&Judgments::relevant(["d2"]), &["d1", "d2"], &[0.3, 0.8])?;
+//! assert_eq!(queries.compute()?.get(Measure::ReciprocalRank), Some(0.75));
+//! # Ok::<(), metrics::Error>(())
+//! ```
+//!
+//! | Input | Use |
+//! | --- | --- |
+//! | One query's ranked ids | [`precision_at_k`], [`ndcg_at_k`] and their like, or [`score`] |
+//! | Many queries | [`mean_score`], or an [`Evaluator`] |
+//! | Ids with unsorted scores | [`Evaluator::update_scored`], or [`rank_by_score`] first |
+//! | TREC files | [`Qrels`], [`Run`] and [`Evaluator::update_run`] |
+//! | Arrays of gains and scores, as in scikit-learn | [`tie_averaged_ndcg`], [`TieAveragedNdcg`] |
+//!
+//! An id that is ranked twice is an error. Repeats are looked for down to the deepest cut-off, and
+//! nothing below it is read.
+
+mod discount;
+mod evaluator;
+mod formulas;
+mod functions;
+mod judgments;
+mod measure;
+mod order;
+mod query;
+mod report;
+mod tie_averaged;
+mod trec;
+
+pub use evaluator::{Evaluator, EvaluatorBuilder};
+pub use functions::{
+    average_precision, bpref, mean_score, ndcg, ndcg_at_k, precision_at_k, r_precision,
+    rank_by_score, recall_at_k, reciprocal_rank, score, success_at_k,
+};
+pub use judgments::Judgments;
+pub use measure::Measure;
+pub use report::{MeasureSummary, QueryScores, RankingReport};
+pub use tie_averaged::{
+    TieAveragedNdcg, TieAveragedNdcgBuilder, TieAveragedNdcgScore, tie_averaged_ndcg,
+};
+pub use trec::{Qrels, Run, RunScores};

@@ -1,0 +1,153 @@
+//! The one-call functions.
+
+use std::hash::Hash;
+
+use super::measure::check_cutoff;
+use super::query::{Query, Scratch};
+use super::{Evaluator, Judgments, Measure};
+use crate::{Accumulator, Error, Float, Result};
+
+/// One query's score on any [`Measure`]. Grades of 1 and above are relevant.
+///
+/// # Errors
+///
+/// - [`Undefined`](Error::Undefined) if the score is 0/0, because no item is relevant.
+/// - [`Duplicate`](Error::Duplicate) if an id is repeated above the cut-off.
+/// - [`InvalidParameter`](Error::InvalidParameter) if the cut-off is 0.
+pub fn score<Id: Eq + Hash>(
+    judged: &Judgments<Id>,
+    ranked: &[Id],
+    measure: Measure,
+) -> Result<f64> {
+    check_cutoff(measure.cutoff())?;
+    Scratch::with(|scratch| {
+        let outcome = Query::new(judged, &[measure], 1).ranked(ranked, &mut scratch.pass)?;
+        let undefined =
+            || Error::Undefined { metric: measure.name(), reason: "no item is relevant" };
+        outcome.score(measure).ok_or_else(undefined)
+    })
+}
+
+/// The mean of a [`Measure`] over queries, where `ranked[i]` belongs to `judged[i]`. A query with
+/// no relevant item counts as 0. An [`Evaluator`] has more options, and takes several measures.
+///
+/// ```
+/// use metrics::ranking::{self, Judgments, Measure};
+///
+/// let judged = [Judgments::relevant(["a"]), Judgments::relevant(["b", "c"])];
+/// let ranked = [["a", "b"], ["a", "b"]];
+/// assert_eq!(ranking::mean_score(&judged, &ranked, Measure::RecallAt(2))?, 0.75);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Those of [`Evaluator::update_batch`] and [`Accumulator::compute`].
+pub fn mean_score<Id: Eq + Hash + Sync, R: AsRef<[Id]> + Sync>(
+    judged: &[Judgments<Id>],
+    ranked: &[R],
+    measure: Measure,
+) -> Result<f64> {
+    let mut evaluator = Evaluator::new([measure])?;
+    evaluator.update_batch(judged, ranked)?;
+    // `compute` fails if its only measure has no value.
+    Ok(evaluator.compute()?.get(measure).unwrap_or_default())
+}
+
+/// The share of the top `k` places that hold a relevant item: trec_eval's `P_k`. It divides by `k`
+/// even if fewer items are ranked. Errors are those of [`score`].
+///
+/// ```
+/// use metrics::ranking::{self, Judgments};
+///
+/// let judged = Judgments::relevant(["d1", "d7"]);
+/// assert_eq!(ranking::precision_at_k(&judged, &["d7", "d2", "d1"], 4)?, 0.5);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+pub fn precision_at_k<Id: Eq + Hash>(
+    judged: &Judgments<Id>,
+    ranked: &[Id],
+    k: usize,
+) -> Result<f64> {
+    score(judged, ranked, Measure::PrecisionAt(k))
+}
+
+/// The share of all relevant items that are in the top `k`: trec_eval's `recall_k`. It is
+/// undefined if no item is relevant. Errors are those of [`score`].
+pub fn recall_at_k<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id], k: usize) -> Result<f64> {
+    score(judged, ranked, Measure::RecallAt(k))
+}
+
+/// 1 if the top `k` hold a relevant item, and else 0: trec_eval's `success_k`, also called hit
+/// rate. Errors are those of [`score`].
+pub fn success_at_k<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id], k: usize) -> Result<f64> {
+    score(judged, ranked, Measure::SuccessAt(k))
+}
+
+/// Normalized discounted cumulative gain of the top `k`, from 0 to 1: trec_eval's `ndcg_cut_k`.
+///
+/// The gain is the grade, and the ideal ranking is drawn from all judged items. It is undefined if
+/// no grade is positive. For exponential gain, pass [`Measure::ExponentialNdcgAt`] to [`score`],
+/// whose errors these are.
+///
+/// ```
+/// use metrics::ranking::{self, Judgments};
+///
+/// let judged = Judgments::graded([("d1", 3), ("d7", 1)])?;
+/// assert_eq!(ranking::ndcg_at_k(&judged, &["d1", "d7", "d2"], 10)?, 1.0);
+/// assert!(ranking::ndcg_at_k(&judged, &["d7", "d1", "d2"], 10)? < 0.8);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+pub fn ndcg_at_k<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id], k: usize) -> Result<f64> {
+    score(judged, ranked, Measure::NdcgAt(k))
+}
+
+/// [`ndcg_at_k`] with no cut-off: trec_eval's `ndcg`.
+pub fn ndcg<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
+    score(judged, ranked, Measure::Ndcg)
+}
+
+/// The mean, over all relevant items, of the precision at each one's rank, which is 0 for those
+/// not ranked. Its mean over queries is trec_eval's `map`. It is undefined if no item is relevant.
+/// Errors are those of [`score`].
+pub fn average_precision<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
+    score(judged, ranked, Measure::AveragePrecision)
+}
+
+/// 1 / the rank of the first relevant item, or 0 if none is ranked: trec_eval's `recip_rank`. Its
+/// mean over queries is MRR. Errors are those of [`score`].
+pub fn reciprocal_rank<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
+    score(judged, ranked, Measure::ReciprocalRank)
+}
+
+/// The precision at *R*, where *R* items are relevant: trec_eval's `Rprec`. It is undefined if no
+/// item is relevant. Errors are those of [`score`].
+pub fn r_precision<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
+    score(judged, ranked, Measure::RPrecision)
+}
+
+/// How seldom relevant items come below those judged not to be, from 0 to 1: trec_eval's `bpref`.
+/// Unjudged items are ignored. It is undefined if no item is relevant. Errors are those of
+/// [`score`].
+pub fn bpref<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
+    score(judged, ranked, Measure::Bpref)
+}
+
+/// Sorts `ids` by their `scores`, highest first. Of equal scores the greater id comes first, as in
+/// trec_eval, which compares ids as text.
+///
+/// ```
+/// let ranked = metrics::ranking::rank_by_score(&["a", "b", "c"], &[0.5, 0.5, 0.9])?;
+/// assert_eq!(ranked, ["c", "b", "a"]);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`LengthMismatch`](Error::LengthMismatch) or [`NotFinite`](Error::NotFinite).
+pub fn rank_by_score<Id: Ord + Clone, S: Float>(ids: &[Id], scores: &[S]) -> Result<Vec<Id>> {
+    Scratch::with(|scratch| {
+        let top = scratch.order.top_by_score_then_id(ids, scores, usize::MAX)?;
+        Ok(top.map(|index| ids[index].clone()).collect())
+    })
+}

@@ -1,0 +1,177 @@
+//! Finds the highest scores, in order, without sorting the rest.
+//!
+//! Each score gets a 32-bit key that never contradicts its order. Vector passes over the keys find
+//! a bar that few more than the wanted items reach. Those are sorted as plain integers, and only
+//! items with equal keys are then compared by their full scores and their ids.
+
+use std::cmp::Ordering;
+
+use fearless_simd::{Level, dispatch, i32x16, prelude::*};
+
+use super::query::check_length;
+use crate::{Float, Result, check};
+
+/// Keys are scanned this many at a time.
+const BLOCK: usize = 64;
+
+/// Reusable memory for ordering scores.
+#[derive(Default)]
+pub(super) struct Order {
+    keys: Vec<i32>,
+    leaders: Vec<Leader>,
+}
+
+/// An item's key and index in one number, which sorts higher keys first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Leader(i64);
+
+impl Leader {
+    fn new(key: i32, index: usize) -> Self {
+        Self(i64::from(!key) << 32 | index as i64)
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    fn shares_key_with(&self, other: &Self) -> bool {
+        self.0 >> 32 == other.0 >> 32
+    }
+}
+
+impl Order {
+    /// The indices of the top `depth` items, best first. As in trec_eval, the greater id wins a tie.
+    pub(super) fn top_by_score_then_id<Id: Ord, S: Float>(
+        &mut self,
+        ids: &[Id],
+        scores: &[S],
+        depth: usize,
+    ) -> Result<impl ExactSizeIterator<Item = usize> + Clone + use<'_, Id, S>> {
+        check::same_length(("ids", ids.len()), ("scores", scores.len()))?;
+        let leaders = self.leaders(scores, depth)?;
+        let top =
+            settle(leaders, depth, |a, b| by_score(scores, a, b).then_with(|| ids[b].cmp(&ids[a])));
+        Ok(top.iter().map(|leader| leader.index()))
+    }
+
+    /// At least the top `depth` items, best first, and every item that ties with one of them.
+    pub(super) fn top_with_ties<S: Float>(
+        &mut self,
+        scores: &[S],
+        depth: usize,
+    ) -> Result<&[Leader]> {
+        Ok(settle(self.leaders(scores, depth)?, usize::MAX, |a, b| by_score(scores, a, b)))
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.keys.capacity()
+    }
+
+    /// All items whose keys reach some bar, sorted by key. There are at least `depth`, if possible.
+    fn leaders<S: Float>(&mut self, scores: &[S], depth: usize) -> Result<&mut [Leader]> {
+        check_length(scores.len())?;
+        self.keys.clear();
+        self.keys.extend(scores.iter().map(|score| key(score.widen() as f32)));
+        if !self.select(depth) {
+            check::finite("scores", scores)?;
+        }
+        Ok(&mut self.leaders)
+    }
+
+    /// Fills `leaders` from `keys`, and returns whether all keys are those of finite numbers.
+    fn select(&mut self, depth: usize) -> bool {
+        let Self { keys, leaders } = self;
+        leaders.clear();
+        let (lowest, highest) =
+            dispatch!(Level::new(), simd => select_leaders(simd, keys, depth, leaders));
+        leaders.sort_unstable();
+        lowest >= key(f32::MIN) && highest <= key(f32::MAX)
+    }
+}
+
+/// An integer that orders as `score` does, and is the same for 0 and −0.
+#[inline(always)]
+fn key(score: f32) -> i32 {
+    let magnitude = score.abs().to_bits() as i32;
+    if score.is_sign_negative() { -magnitude } else { magnitude }
+}
+
+/// Puts the higher of two finite scores first.
+fn by_score<S: Float>(scores: &[S], a: usize, b: usize) -> Ordering {
+    scores[b].widen().partial_cmp(&scores[a].widen()).unwrap_or(Ordering::Equal)
+}
+
+/// The first `depth` leaders, once those that share a key are in the order of `compare`.
+fn settle(
+    leaders: &mut [Leader],
+    depth: usize,
+    compare: impl Fn(usize, usize) -> Ordering,
+) -> &[Leader] {
+    let compare = |a: &Leader, b: &Leader| compare(a.index(), b.index());
+    let depth = depth.min(leaders.len());
+    let mut wanted = depth;
+    for mut tied in leaders.chunk_by_mut(Leader::shares_key_with) {
+        if wanted == 0 {
+            break;
+        }
+        if tied.len() > wanted {
+            tied = tied.select_nth_unstable_by(wanted, compare).0;
+        }
+        tied.sort_unstable_by(compare);
+        wanted -= tied.len();
+    }
+    &leaders[..depth]
+}
+
+/// Returns the lowest and the highest key.
+#[inline(always)]
+fn select_leaders<V: Simd>(
+    simd: V,
+    keys: &mut Vec<i32>,
+    depth: usize,
+    leaders: &mut Vec<Leader>,
+) -> (i32, i32) {
+    let (mut lowest, mut highest) = (i32::MAX, -i32::MAX);
+    for &key in keys.iter() {
+        (lowest, highest) = (lowest.min(key), highest.max(key));
+    }
+    let len = keys.len();
+    // No score has this key, so the padding never reaches the bar.
+    keys.resize(len.next_multiple_of(BLOCK), i32::MIN);
+    let blocks = keys.as_chunks::<BLOCK>().0;
+
+    // Bisection. At least `depth` keys reach `bar`, and fewer are above `ceiling`.
+    let (mut bar, mut ceiling, mut reaching) = (lowest, highest, len);
+    while bar < ceiling && reaching > depth.saturating_add(depth / 16 + 2) {
+        let middle = ((i64::from(bar) + i64::from(ceiling) + 1) >> 1) as i32;
+        let mut count = 0;
+        for block in blocks {
+            count += reach(simd, block, middle).count_ones() as usize;
+        }
+        if count >= depth {
+            (bar, reaching) = (middle, count);
+        } else {
+            ceiling = middle - 1;
+        }
+    }
+
+    for (number, block) in blocks.iter().enumerate() {
+        let mut mask = reach(simd, block, bar);
+        while mask != 0 {
+            let lane = mask.trailing_zeros() as usize;
+            leaders.push(Leader::new(block[lane], number * BLOCK + lane));
+            mask &= mask - 1;
+        }
+    }
+    (lowest, highest)
+}
+
+/// A bit for each key that is at least `bar`.
+#[inline(always)]
+fn reach<V: Simd>(simd: V, block: &[i32; BLOCK], bar: i32) -> u64 {
+    let mut mask = 0;
+    for (number, keys) in block.as_chunks::<16>().0.iter().enumerate() {
+        mask |= i32x16::from_slice(simd, keys).simd_ge(bar).to_bitmask() << (16 * number);
+    }
+    mask
+}

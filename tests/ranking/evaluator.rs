@@ -1,0 +1,201 @@
+//! Means over queries, and unsorted scores.
+
+use half::f16;
+use metrics::ranking::Measure::{self, *};
+use metrics::ranking::{self, Evaluator, Judgments};
+use metrics::{Accumulator, Error, UndefinedParts, Update};
+use proptest::prelude::*;
+
+use crate::all_measures;
+use crate::common::{self, allocations, assert_close, laws};
+
+fn scored(measure: Measure, relevant: &str, ids: &[&str], scores: &[f64]) -> metrics::Result<f64> {
+    let judged = Judgments::relevant([relevant]);
+    Ok(Evaluator::new([measure])?.update_scored(&judged, ids, scores)?.get(measure).unwrap())
+}
+
+#[test]
+fn the_greater_id_wins_a_tie() {
+    assert_eq!(scored(Ndcg, "a", &["a", "b", "c"], &[1.0; 3]), Ok(0.5));
+    assert_eq!(scored(PrecisionAt(1), "9", &["10", "9", "1"], &[1.0; 3]), Ok(1.0));
+}
+
+#[test]
+fn scores_are_not_rounded_to_f32() {
+    for scores in [[0.500000001, 0.5], [2e300, 1e300], [2e-300, 1e-300], [-1e300, -2e300]] {
+        assert_eq!(scored(ReciprocalRank, "a", &["a", "b"], &scores), Ok(1.0));
+    }
+}
+
+#[test]
+fn zero_ties_with_negative_zero() {
+    assert_eq!(scored(ReciprocalRank, "b", &["a", "b"], &[0.0, -0.0]), Ok(1.0));
+    let scores = [0.0, -0.0, 0.5].map(f16::from_f32);
+    assert_eq!(ranking::rank_by_score(&["a", "b", "c"], &scores), Ok(vec!["c", "b", "a"]));
+}
+
+#[test]
+fn a_score_that_is_not_finite_is_an_error_even_below_the_cut_off() {
+    for bad in [f64::NAN, -f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+        let score = scored(PrecisionAt(1), "a", &["a", "b", "c"], &[2.0, 1.0, bad]);
+        assert!(matches!(score, Err(Error::NotFinite { input: "scores", index: 2, .. })), "{bad}");
+    }
+    let widest_nans = [f32::from_bits(u32::MAX), f32::from_bits(u32::MAX >> 1)];
+    assert!(matches!(ranking::rank_by_score(&[1, 2], &widest_nans), Err(Error::NotFinite { .. })));
+}
+
+#[test]
+fn scored_ids_must_be_distinct_and_have_one_score_each() {
+    let repeated = scored(RecallAt(2), "a", &["a", "b", "a"], &[2.0, 1.0, 3.0]);
+    assert_eq!(repeated, Err(Error::Duplicate { input: "ids", index: 2 }));
+    assert!(matches!(scored(Ndcg, "a", &["a"], &[]), Err(Error::LengthMismatch { .. })));
+    assert_eq!(scored(Ndcg, "a", &[], &[]), Ok(0.0));
+}
+
+#[test]
+fn ndcg_ignores_the_relevance_threshold() -> metrics::Result<()> {
+    let mut queries =
+        Evaluator::builder([ReciprocalRank, NdcgAt(1)]).relevance_threshold(2).build()?;
+    let scores = queries.update(&Judgments::graded([("a", 1), ("b", 4)])?, &["a", "b"])?;
+    assert_eq!(scores.to_string(), "mrr 0.5000, ndcg@1 0.2500");
+    Ok(())
+}
+
+#[test]
+fn a_query_with_no_relevant_item_counts_as_zero_unless_skipped() -> metrics::Result<()> {
+    for (parts, mean) in [(UndefinedParts::CountAsZero, 0.5), (UndefinedParts::Skip, 1.0)] {
+        let mut queries = Evaluator::builder([Ndcg]).undefined_parts(parts).build()?;
+        assert_eq!(queries.compute(), Err(Error::Empty { input: "queries" }));
+        assert_eq!(queries.update(&Judgments::graded([(0, 0), (1, 0)])?, &[0, 1])?.get(Ndcg), None);
+        assert!(matches!(queries.compute(), Err(Error::Undefined { .. })));
+        queries.update(&Judgments::graded([(0, 2), (1, 0)])?, &[0, 1])?;
+        let ndcg = queries.compute()?.measures[0];
+        assert_eq!((ndcg.score, ndcg.undefined_queries), (Some(mean), 1));
+    }
+    Ok(())
+}
+
+#[test]
+fn the_report_is_a_table_that_keeps_the_defined_measures() -> metrics::Result<()> {
+    let mut queries = Evaluator::new([PrecisionAt(10), AveragePrecision, Retrieved])?;
+    queries.update(&Judgments::relevant([]), &[1, 2])?;
+    let expected = "queries       1\n\
+                    precision@10  0.00\n\
+                    map           undefined (1 query has no relevant item)\n\
+                    num_ret       2";
+    assert_eq!(format!("{:.2}", queries.compute()?), expected);
+    Ok(())
+}
+
+#[test]
+fn kept_scores_outlive_later_updates() -> metrics::Result<()> {
+    let (mut queries, judged) = (Evaluator::new([ReciprocalRank])?, Judgments::relevant([1]));
+    let kept = [queries.update(&judged, &[1, 2])?, queries.update(&judged, &[2, 1])?];
+    assert_eq!(kept.map(|scores| scores.get(ReciprocalRank)), [Some(1.0), Some(0.5)]);
+    Ok(())
+}
+
+#[test]
+fn bad_options_are_refused() {
+    let threshold = |grade| Evaluator::builder([Ndcg]).relevance_threshold(grade).build();
+    for built in
+        [Evaluator::new([]), Evaluator::new([Ndcg, RecallAt(0)]), threshold(0), threshold(i32::MIN)]
+    {
+        assert!(matches!(built, Err(Error::InvalidParameter { .. })), "{built:?}");
+    }
+}
+
+#[test]
+fn a_failed_update_or_merge_changes_nothing() -> metrics::Result<()> {
+    let judged = vec![Judgments::relevant([1]); 100];
+    let mut queries = Evaluator::new([RecallAt(2)])?;
+    queries.update(&judged[0], &[2, 3])?;
+    let before = queries.compute();
+
+    let mut ranked = vec![[1, 2]; 100];
+    ranked[99] = [1, 1];
+    assert_eq!(
+        queries.update_batch(&judged, &ranked),
+        Err(Error::Duplicate { input: "ranked", index: 199 })
+    );
+    assert!(matches!(
+        queries.update_batch(&judged, &ranked[1..]),
+        Err(Error::LengthMismatch { .. })
+    ));
+    assert!(queries.update(&judged[0], &[1, 1]).is_err());
+    for other in [
+        Evaluator::builder([RecallAt(3)]),
+        Evaluator::builder([RecallAt(2)]).relevance_threshold(2),
+    ] {
+        assert!(matches!(queries.merge(&other.build()?), Err(Error::ConfigMismatch { .. })));
+    }
+    assert_eq!(queries.compute(), before);
+    Ok(())
+}
+
+#[test]
+fn a_warm_update_allocates_nothing() {
+    let judged = Judgments::relevant((0..1000).step_by(3));
+    let ids: Vec<u32> = (0..1000).collect();
+    let scores: Vec<f32> = ids.iter().map(|&id| (id * 37 % 11) as f32).collect();
+    let mut many = Evaluator::new([1, 10, 100].into_iter().flat_map(all_measures)).unwrap();
+    let mut few = Evaluator::new(all_measures(10)).unwrap();
+    let other = few.clone();
+    allocations::assert_none_once_warm(|| {
+        many.update(&judged, &ids).unwrap();
+        many.update_scored(&judged, &ids, &scores).unwrap();
+        few.update_batch(std::slice::from_ref(&judged), &[&ids]).unwrap();
+        few.merge(&other).unwrap();
+        ranking::ndcg(&judged, &ids).unwrap();
+    });
+}
+
+/// Queries of `items` items each. Some have no relevant item.
+fn queries(count: usize, items: usize) -> (Vec<Judgments<usize>>, Vec<Vec<usize>>) {
+    let grades =
+        |query: usize| (0..query % 9).map(move |item| (item * 3, (query + item) as i32 % 4));
+    let judged = (0..count).map(|query| Judgments::graded(grades(query)).unwrap());
+    let ranked = (0..count).map(|query| (0..items).map(|item| (item + query) % items).collect());
+    (judged.collect(), ranked.collect())
+}
+
+fn assert_batching_is_invisible(count: usize, items: usize, cuts: &[usize]) {
+    let (judged, ranked) = queries(count, items);
+    laws::assert_batching_is_invisible(
+        &Evaluator::new(all_measures(5)).unwrap(),
+        count,
+        cuts,
+        |evaluator, range| evaluator.accumulate(&judged[range.clone()], &ranked[range]),
+        |report| {
+            let numbers = report.measures.into_iter();
+            numbers.flat_map(|mean| [mean.score, Some(mean.undefined_queries as f64)]).collect()
+        },
+    );
+}
+
+#[test]
+fn threads_give_the_same_bits() {
+    assert_batching_is_invisible(600, 100, &[1, 333]);
+}
+
+#[test]
+fn a_batch_equals_its_queries_one_by_one() -> metrics::Result<()> {
+    let (judged, ranked) = queries(150, 20);
+    let mut one_by_one = Evaluator::new(all_measures(5))?;
+    for (judged, ranked) in judged.iter().zip(&ranked) {
+        one_by_one.update(judged, ranked)?;
+    }
+    for mean in one_by_one.compute()?.measures {
+        assert_close(ranking::mean_score(&judged, &ranked, mean.measure)?, mean.score.unwrap());
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(common::seeded(16))]
+
+    #[test]
+    fn batching_is_invisible(count in 0..150usize, items in 0..20usize, cuts: [usize; 3]) {
+        assert_batching_is_invisible(count, items, &cuts);
+    }
+}

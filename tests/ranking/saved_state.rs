@@ -1,0 +1,60 @@
+//! Saving and loading.
+
+use metrics::UndefinedParts;
+use metrics::ranking::{Evaluator, Judgments, Measure, TieAveragedNdcg};
+use serde_json::json;
+
+use crate::all_measures;
+use crate::common::state::{assert_resumes, round_trips};
+
+fn started(measures: Vec<Measure>) -> Evaluator {
+    let builder = Evaluator::builder(measures).relevance_threshold(2);
+    let mut evaluator = builder.undefined_parts(UndefinedParts::Skip).build().unwrap();
+    let judged = Judgments::graded([("a", 3), ("b", 1), ("c", 2), ("d", 0)]).unwrap();
+    evaluator.update(&judged, &["d", "c", "x", "a"]).unwrap();
+    evaluator.update(&Judgments::relevant(["a"]), &["b", "a"]).unwrap();
+    evaluator
+}
+
+#[test]
+fn an_evaluator_resumes() {
+    let judged = [Judgments::graded([(1, 2), (2, 1), (3, 4)]).unwrap()];
+    assert_resumes("ranking-evaluator", &started(all_measures(3)), |evaluator| {
+        evaluator.update_batch(&judged, &[[2, 5, 3]])
+    });
+}
+
+#[test]
+fn tie_averaged_ndcg_resumes() {
+    let mut ndcg = TieAveragedNdcg::builder().k(2).build().unwrap();
+    let (gains, scores) = ([[1.0, 0.0, 3.0], [0.0; 3]], [[0.5, 0.5, 0.1]; 2]);
+    ndcg.update_weighted(&gains, &scores, &[0.3, 2.0]).unwrap();
+    assert_resumes("ranking-tie-averaged-ndcg", &ndcg, |ndcg| ndcg.update(&gains, &scores));
+}
+
+#[test]
+fn state_that_breaks_an_invariant_is_refused() {
+    let saved = json!(started(vec![Measure::RecallAt(3)]));
+    for (pointer, value) in [
+        ("/config/measures", json!([])),
+        ("/config/measures", json!(["recall@0"])),
+        ("/config/measures", json!(["map", "mrr"])),
+        ("/config/relevance_threshold", json!(0)),
+        ("/totals/queries", json!(0)),
+        ("/totals/by_measure/0/undefined_queries", json!(3)),
+        ("/totals/by_measure/0/sum/rounded", json!("1.5")),
+        ("/totals/by_measure/0/sum", json!({"rounded": "1e300", "error": "-1e300"})),
+    ] {
+        let mut damaged = saved.clone();
+        *damaged["state"].pointer_mut(pointer).unwrap() = value;
+        assert!(serde_json::from_value::<Evaluator>(damaged).is_err(), "{pointer}");
+    }
+}
+
+#[test]
+fn a_run_s_scores_can_be_saved() {
+    let (qrels, run) =
+        ("1 0 a 2\n2 0 a 0".parse().unwrap(), "1 Q0 a 1 1 x\n3 Q0 a 1 1 x".parse().unwrap());
+    let scores = started(all_measures(3)).update_run(&qrels, &run).unwrap();
+    assert_eq!(round_trips(&scores), [scores.clone(), scores]);
+}

@@ -1,0 +1,108 @@
+//! scikit-learn's nDCG.
+
+use metrics::ranking::{TieAveragedNdcg, tie_averaged_ndcg};
+use metrics::{Accumulator, Error, UndefinedParts, Update};
+
+use crate::common::{allocations, assert_close, laws};
+
+#[test]
+fn tied_items_share_their_gain() {
+    for scores in [[1.0; 3], [0.0, -0.0, 0.0]] {
+        assert_close(
+            tie_averaged_ndcg(&[[1.0, 0.0, 0.0]], &[scores], None).unwrap(),
+            0.7103099178571524,
+        );
+    }
+}
+
+#[test]
+fn a_row_without_gain_counts_as_zero_unless_skipped() -> metrics::Result<()> {
+    let rows = [[2.0, 0.0], [0.0, 0.0]];
+    for (parts, mean) in [(UndefinedParts::CountAsZero, "0.5000"), (UndefinedParts::Skip, "1.0000")]
+    {
+        let mut ndcg = TieAveragedNdcg::builder().undefined_parts(parts).build()?;
+        assert_eq!(ndcg.compute(), Err(Error::Empty { input: "queries" }));
+        ndcg.accumulate(&rows[..], &rows[..])?;
+        let expected = format!("ndcg {mean}, queries 2 (1 query has no relevant item)");
+        assert_eq!(ndcg.compute()?.to_string(), expected);
+    }
+    assert!(matches!(
+        tie_averaged_ndcg(&rows[1..], &rows[1..], None),
+        Err(Error::Undefined { .. })
+    ));
+    Ok(())
+}
+
+#[test]
+fn rows_may_have_any_length() {
+    let rows: [&[f32]; 3] = [&[], &[3.0], &[1.0, 2.0]];
+    assert_close(tie_averaged_ndcg(&rows, &rows, Some(usize::MAX)).unwrap(), 2.0 / 3.0);
+}
+
+#[test]
+fn the_scale_of_the_gains_does_not_matter() {
+    for gain in [f64::MAX, 1e300, 5e-324] {
+        let ndcg = tie_averaged_ndcg(&[[gain, gain, 0.0]], &[[1.0, 1.0, 1.0]], Some(2));
+        assert_close(ndcg.unwrap(), 2.0 / 3.0);
+    }
+}
+
+#[test]
+fn bad_input_is_refused_and_changes_nothing() {
+    let good = [[1.0, 0.0], [0.0, 1.0]];
+    let ending_in = |value: f64| [[1.0, 0.0], [0.0, value]];
+    let mut ndcg = TieAveragedNdcg::default();
+    ndcg.update(&good, &ending_in(-1.0)).unwrap();
+    let before = ndcg.compute();
+
+    let errors = [
+        ndcg.update(&ending_in(-1.0), &good),
+        ndcg.update(&ending_in(f64::INFINITY), &good),
+        ndcg.update(&good, &ending_in(f64::NAN)),
+        ndcg.update(&good, &good[1..]),
+        ndcg.update(&good, &[[1.0], [2.0]]),
+        ndcg.update_weighted(&good, &good, &[2.0, -1.0]),
+        ndcg.update_weighted(&good, &good, &[f64::MAX; 2]),
+        tie_averaged_ndcg(&good, &good, Some(0)).map(drop),
+    ];
+    let expected = [
+        "`gains[3]` is -1, but must be at least 0",
+        "`gains[3]` is inf, but must be finite",
+        "`scores[3]` is NaN, but must be finite",
+        "`gains` has length 2, but `scores` has length 1",
+        "`gains[query]` has length 2, but `scores[query]` has length 1",
+        "`weights[1]` is -1, but must be at least 0",
+        "the sum of the weights is too large to represent",
+        "the cut-off k is 0, but must be at least 1",
+    ];
+    assert_eq!(errors.map(|error| error.unwrap_err().to_string()), expected);
+    let other = TieAveragedNdcg::builder().k(3).build().unwrap();
+    assert!(matches!(ndcg.merge(&other), Err(Error::ConfigMismatch { .. })));
+    assert_eq!(ndcg.compute(), before);
+}
+
+fn rows(count: usize, levels: usize) -> Vec<Vec<f32>> {
+    let row = |row: usize| (0..100).map(|item| (item * row % levels) as f32).collect();
+    (0..count).map(row).collect()
+}
+
+#[test]
+fn batching_and_threads_are_invisible() {
+    for count in [0, 1, 70, 520] {
+        let (gains, scores) = (rows(count, 4), rows(count, 31));
+        let weights: Vec<f64> = (0..count).map(|row| (row % 7) as f64 / 3.0).collect();
+        laws::assert_batching_is_invisible(
+            &TieAveragedNdcg::builder().k(10).build().unwrap(),
+            count,
+            &[1, 65, 333],
+            |ndcg, at| ndcg.update_weighted(&gains[at.clone()], &scores[at.clone()], &weights[at]),
+            |result| vec![Some(result.score), Some(result.undefined_queries as f64)],
+        );
+    }
+}
+
+#[test]
+fn a_warm_update_allocates_nothing() {
+    let (gains, scores, mut ndcg) = (rows(8, 4), rows(8, 31), TieAveragedNdcg::default());
+    allocations::assert_none_once_warm(|| ndcg.update(&gains, &scores).unwrap());
+}
