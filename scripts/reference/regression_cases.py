@@ -85,7 +85,9 @@ def column_scores(y: Column, p: Column, weights: Column | None, delta: float, al
         scores["rmsle"] = score(metrics.root_mean_squared_log_error)
     if y.min() >= 0 and p.min() > 0:
         large = y.max() > 1e5
-        scores["poisson_deviance"] = exact_poisson_deviance(y, p, w) if large else score(metrics.mean_poisson_deviance)
+        scores["poisson_deviance"] = (
+            exact_poisson_deviance(y, p, w) if large else score(metrics.mean_poisson_deviance)
+        )
     if min(y.min(), p.min()) > 0:
         scores["gamma_deviance"] = score(metrics.mean_gamma_deviance)
     return scores
@@ -96,7 +98,9 @@ def averages(y: Column, p: Column, weights: Column | None, r2_defined: bool) -> 
         return float(metric(y, p, sample_weight=weights, multioutput=multioutput))
 
     def both(metric: Callable[..., Any]) -> list[float | None]:
-        return [score(metric, way) if r2_defined else None for way in ("uniform_average", "variance_weighted")]
+        return [
+            score(metric, way) if r2_defined else None for way in ("uniform_average", "variance_weighted")
+        ]
 
     return {
         "rmse": [score(metrics.root_mean_squared_error, "uniform_average"), None],
@@ -108,7 +112,9 @@ def averages(y: Column, p: Column, weights: Column | None, r2_defined: bool) -> 
 
 def regression(rng: random.Random, count: int) -> Iterator[Case]:
     for number in range(count):
-        rows = rng.choice([257, 1025, 1100]) if number % 100 == 99 else rng.choice([1, 2, 3, 4, 7, 8, 9, 16, 33])
+        rows = (
+            rng.choice([257, 1025, 1100]) if number % 100 == 99 else rng.choice([1, 2, 3, 4, 7, 8, 9, 16, 33])
+        )
         pairs = [column_pair(rng, rows) for _ in range(rng.choice([1, 1, 1, 2, 3]))]
         y, p = (np.array(side).T for side in zip(*pairs, strict=True))
         weights = sample_weights(rng, rows)

@@ -1,17 +1,17 @@
 //! Turns a caller's slices into checked blocks of `f64`, so that each formula is written and
 //! compiled once for all input types, for weighted rows and for several columns.
 
+use std::any::TypeId;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
+use super::Measure;
 use super::kernels::LANES;
 use crate::{Error, Float, Result, check, parallel};
 
 /// The values that one thread totals at a time.
 pub(super) const CHUNK: usize = 1 << 14;
-/// Below this many values, waking other threads costs more than they save.
-const VALUES_WORTH_THREADS: usize = 1 << 17;
 
 /// The finite values that an input may hold.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -84,7 +84,7 @@ pub(super) struct Batch<'a, T, W = f64> {
     pub(super) level: Level,
     pub(super) truth: &'a [T],
     pub(super) predicted: &'a [T],
-    pub(super) weights: Option<&'a [W]>,
+    weights: Option<&'a [W]>,
     pub(super) rows: usize,
     columns: usize,
 }
@@ -113,11 +113,19 @@ impl<'a, T: Float> Batch<'a, T> {
 }
 
 impl<T: Float, W: Float> Batch<'_, T, W> {
+    /// Whether kernels should read the caller's slices, and not blocks widened from them.
+    #[inline]
+    pub(super) fn is_read_directly(&self) -> bool {
+        // The compiler vectorises the widening of `f16` only in a loop of its own.
+        self.weights.is_none() && TypeId::of::<T>() != TypeId::of::<half::f16>()
+    }
+
     /// Adds every row to `totals`. `add` adds a range of rows; a large batch is cut into chunks,
     /// each added to its own copy of `totals`, which must therefore start empty.
     #[inline]
     pub(super) fn total<S: Clone + Send + Sync>(
         &self,
+        measure: Measure,
         totals: &mut S,
         add: impl Fn(&mut S, Range<usize>) -> Result<()> + Sync,
         merge: impl Fn(&mut S, &S),
@@ -125,11 +133,24 @@ impl<T: Float, W: Float> Batch<'_, T, W> {
         if self.truth.len() <= CHUNK || self.rows <= LONG_BLOCK {
             return add(totals, 0..self.rows);
         }
+        // Waking other threads pays off after about a quarter of a millisecond of work.
+        let worth_threads = match measure {
+            Measure::Msle | Measure::Rmsle | Measure::PoissonDeviance | Measure::GammaDeviance => {
+                1 << 18
+            }
+            Measure::Mse | Measure::Rmse | Measure::Mae | Measure::MaxError | Measure::Mape
+                if self.is_read_directly() && self.columns == 1 =>
+            {
+                1 << 22
+            }
+            _ if self.columns > 1 => 1 << 19,
+            _ => 1 << 20,
+        };
         let empty = totals.clone();
         parallel::for_chunks(
             self.rows,
             (CHUNK / self.columns).max(LONG_BLOCK),
-            self.truth.len() >= VALUES_WORTH_THREADS,
+            self.truth.len() >= worth_threads,
             |rows| {
                 let mut chunk = empty.clone();
                 add(&mut chunk, rows).map(|()| chunk)
@@ -216,13 +237,13 @@ fn widen<T: Float>(
     let (slots, padding) = buffer.split_at_mut(len);
     padding.fill(values[0].widen());
     let lowest = domain.lowest();
-    let copy = |outside: u64, (slot, value): (&mut f64, &T)| {
+    let copy = |inside: bool, (slot, value): (&mut f64, &T)| {
         *slot = value.widen();
-        outside | u64::from(!((*slot >= lowest) & (*slot <= f64::MAX)))
+        inside & (*slot >= lowest) & (*slot <= f64::MAX)
     };
-    0 == match stride {
-        1 => dispatch!(level, _ => slots.iter_mut().zip(values).fold(0, copy)),
-        _ => slots.iter_mut().zip(values.iter().step_by(stride)).fold(0, copy),
+    match stride {
+        1 => dispatch!(level, _ => slots.iter_mut().zip(values).fold(true, copy)),
+        _ => slots.iter_mut().zip(values.iter().step_by(stride)).fold(true, copy),
     }
 }
 

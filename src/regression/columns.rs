@@ -136,8 +136,8 @@ impl PerColumn {
                 totals[column].add_block(measure, block)
             })
         };
-        let outcome =
-            batch.total(&mut self.pending, add, |ours, theirs| merge(measure, ours, theirs));
+        let outcome = batch
+            .total(measure, &mut self.pending, add, |ours, theirs| merge(measure, ours, theirs));
         if outcome.is_ok() {
             merge(measure, &mut self.state.totals, &self.pending);
             self.state.rows += batch.rows as u64;

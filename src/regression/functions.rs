@@ -31,6 +31,7 @@ pub fn mae<T: Float>(truth: &[T], predicted: &[T]) -> Result<f64> {
 fn plain_error<T: Float>(measure: Measure, truth: &[T], predicted: &[T]) -> Result<f64> {
     let batch = Batch::new(truth, predicted, 1)?;
     if batch.rows <= CHUNK
+        && batch.is_read_directly()
         && let Some(totals) = LossTotals::of_plain_errors(measure, batch.level, truth, predicted)
     {
         return totals.score(measure);

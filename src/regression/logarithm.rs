@@ -41,7 +41,7 @@ impl LogRatio {
         let reduced_gap = s * (rest - 2.0 * (s * s) * series);
         let log = f64::from(exponent as i32) * LN_2 + (rest - reduced_gap);
 
-        let log = if (ratio >= f64::MIN_POSITIVE) & (ratio <= f64::MAX) { log } else { f64::NAN };
+        let log = if (f64::MIN_POSITIVE..=f64::MAX).contains(&ratio) { log } else { f64::NAN };
         Self { log, gap: if exponent == 0 { reduced_gap } else { excess - log } }
     }
 }

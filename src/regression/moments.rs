@@ -157,7 +157,7 @@ impl Moments {
         batch: &Batch<'_, T, W>,
         run: Range<usize>,
     ) -> Option<Self> {
-        if batch.weights.is_some() || run.len() < 2 {
+        if !batch.is_read_directly() || run.len() < 2 {
             return None;
         }
         let (truth, predicted) = (&batch.truth[run.clone()], &batch.predicted[run]);

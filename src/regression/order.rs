@@ -28,6 +28,10 @@ impl KeptRows {
         self.values.len() / values_per_row(measure)
     }
 
+    pub(super) fn reserve(&mut self, measure: Measure, rows: usize) {
+        self.values.reserve(rows * values_per_row(measure));
+    }
+
     pub(super) fn add_block(&mut self, measure: Measure, block: &Block<'_>) {
         let unweighted = block.weights[..block.len].iter().fold(true, |all, &w| all & (w == 1.0));
         if !(unweighted && self.weights.is_empty()) {

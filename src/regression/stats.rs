@@ -76,7 +76,12 @@ impl RegressionStats {
 
     fn add<T: Float, W: Float>(&mut self, batch: &Batch<'_, T, W>) -> Result<()> {
         let mut added = Moments::default();
-        batch.total(&mut added, |moments, rows| moments.add_rows(batch, rows), Moments::merge)?;
+        batch.total(
+            Measure::R2,
+            &mut added,
+            |moments, rows| moments.add_rows(batch, rows),
+            Moments::merge,
+        )?;
         self.state.moments.merge(&added);
         self.state.rows += batch.rows as u64;
         Ok(())

@@ -61,7 +61,13 @@ impl Totals {
                 totals.add_block(measure, block)
             })
         };
-        batch.total(&mut totals, add, |totals, chunk| totals.merge(measure, chunk))?;
+        if let Self::Rows(kept) = &mut totals {
+            // Keeping rows is only copying, which chunks would do twice.
+            kept.reserve(measure, batch.rows);
+            add(&mut totals, 0..batch.rows)?;
+        } else {
+            batch.total(measure, &mut totals, add, |totals, chunk| totals.merge(measure, chunk))?;
+        }
         Ok(totals)
     }
 
@@ -75,7 +81,7 @@ impl Totals {
     ) -> Option<()> {
         let (truth, predicted) = (&batch.truth[rows.clone()], &batch.predicted[rows]);
         match self {
-            _ if batch.weights.is_some() || truth.is_empty() => return None,
+            _ if !batch.is_read_directly() || truth.is_empty() => return None,
             Self::Loss(totals) => {
                 totals.merge(&LossTotals::of_plain_errors(measure, batch.level, truth, predicted)?);
             }

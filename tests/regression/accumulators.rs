@@ -63,13 +63,30 @@ proptest! {
 }
 
 #[test]
-fn threads_change_no_bit_of_a_large_batch() {
-    let len = 140_000;
+fn batching_is_invisible_across_chunks() {
+    let len = 40_000;
     let (y, p, ones) = (wave(len, 0.7), wave(len, 0.700_01), vec![1.0; len]);
-    for measure in [Measure::Mse, Measure::MaxError, Measure::MedianAbsoluteError] {
-        assert_laws(measure, [&y, &p, &ones], &[33_333]);
+    for measure in [Measure::Mse, Measure::MaxError, Measure::MedianAbsoluteError, Measure::R2] {
+        assert_laws(measure, [&y, &p, &ones], &[3_333]);
     }
-    assert_stats_laws([&y, &p, &wave(len, 0.3)], &[33_333]);
+    assert_stats_laws([&y, &p, &wave(len, 0.3)], &[3_333]);
+}
+
+#[test]
+fn threads_change_no_bit_of_a_large_batch() {
+    let (y, mut p) = (wave(1 << 22, 0.7), wave(1 << 22, 0.700_01));
+    let scores = || {
+        (
+            Measure::Mse.score(&y, &p).unwrap(),
+            Measure::R2.score(&y[..1 << 20], &p[..1 << 20]).unwrap(),
+            Measure::Mae.score_columns(&y[..1 << 19], &p[..1 << 19], 4).unwrap(),
+        )
+    };
+    assert_eq!(common::on_threads(3, scores), common::on_threads(1, scores));
+
+    (p[20_000], p[200_000]) = (f64::NAN, f64::NAN);
+    let score = common::on_threads(3, || Measure::Msle.score(&y[..1 << 18], &p[..1 << 18]));
+    assert!(matches!(score, Err(Error::NotFinite { index: 20_000, .. })));
 }
 
 #[test]
