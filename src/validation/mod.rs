@@ -32,12 +32,12 @@ use std::fmt;
 use crate::mean::Sum;
 use crate::{Error, Result};
 
-/// The mean of `values`. Each is divided first, so that large ones do not overflow the sum.
+/// The mean of `values`. Half of it is summed, so that no rounding can overflow on the way.
 fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len() as f64;
     let mut sum = Sum::default();
-    values.for_each(|value| sum.add(value / count));
-    sum.value()
+    values.for_each(|value| sum.add(value / (2.0 * count)));
+    2.0 * sum.value()
 }
 
 /// Passes on a `value` that was computed from finite numbers, unless it overflowed.

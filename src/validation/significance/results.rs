@@ -58,9 +58,9 @@ pub struct PairedBootstrap {
     /// It is 1 for a system against itself.
     pub p_value: f64,
     /// The p-value by sacreBLEU's rule, which centers the *absolute* differences, for comparison
-    /// with published figures. It is about half of [`p_value`](Self::p_value), and is below 0.05
-    /// for about one in ten pairs of equally good systems. Here too a tie counts, so it is 1 for
-    /// a system against itself, where sacreBLEU gives 0.001.
+    /// with published figures. It is roughly half of [`p_value`](Self::p_value), and is
+    /// below 0.05 for about one in ten pairs of equally good systems. Here too a tie counts, so it
+    /// is 1 for a system against itself, where sacreBLEU gives 0.001.
     pub sacrebleu_p_value: f64,
 }
 

@@ -1,0 +1,248 @@
+//! Bootstrap intervals and paired tests.
+
+use metrics::classification::{self, Average, ConfusionMatrix};
+use metrics::regression::{self, Evaluator, Measure, RegressionStats};
+use metrics::validation::{Resampler, per_row, per_unit};
+use metrics::{Accumulator, Result, UndefinedParts};
+
+use crate::common::{assert_close, assert_within, on_threads};
+use crate::{Mean, assert_fails, means};
+
+fn wavy(len: usize, phase: f64) -> Vec<f64> {
+    (0..len).map(|i| (i as f64 * 1.7 + phase).sin()).collect()
+}
+
+#[test]
+fn a_system_against_itself_has_a_p_value_of_1() -> Result<()> {
+    let system = per_row(&RegressionStats::default(), &wavy(30, 0.0), &wavy(30, 0.3))?;
+    let paired = Resampler::default().paired_bootstrap(&system, &system, |report| report.r2)?;
+    let randomized = Resampler::default().randomization(&system, &system, |report| report.rmse)?;
+    assert_eq!([paired.p_value, paired.sacrebleu_p_value, randomized.p_value], [1.0; 3]);
+    assert_eq!((paired.difference.low, paired.difference.high), (0.0, 0.0));
+    assert_eq!((paired.baseline.resamples, randomized.resamples), (1_000, 10_000));
+    Ok(())
+}
+
+#[test]
+fn rounding_does_not_break_ties_at_any_scale() -> Result<()> {
+    for scale in [1e-300, 1.0, 1e300] {
+        let baseline: Vec<f64> = wavy(40, 0.0).iter().map(|value| (value + 2.0) * scale).collect();
+        let mut reordered = baseline.clone();
+        reordered.reverse();
+        // Whichever side gets this one unit, the difference has the same size.
+        let mut one_better = baseline.clone();
+        one_better[3] += 0.1 * scale;
+        for candidate in [reordered, one_better] {
+            let resampler = Resampler::builder().resamples(500).build()?;
+            let test = resampler.randomization(&means(&baseline), &means(&candidate), |&m| m)?;
+            assert_eq!(test.p_value, 1.0, "at {scale}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_clear_lead_has_the_smallest_p_value_either_way_and_at_any_scale() -> Result<()> {
+    for scale in [1e-300, 1.0, 1e300] {
+        let system = |lead: f64| {
+            means(&wavy(60, lead).iter().map(|value| (value + lead) * scale).collect::<Vec<_>>())
+        };
+        let resampler = Resampler::builder().resamples(99).build()?;
+        for (first, second) in [(0.0, 3.0), (3.0, 0.0)] {
+            let paired = resampler.paired_bootstrap(&system(first), &system(second), |&m| m)?;
+            let randomized = resampler.randomization(&system(first), &system(second), |&m| m)?;
+            assert_eq!([paired.p_value, paired.sacrebleu_p_value, randomized.p_value], [0.01; 3]);
+            assert_eq!(paired.difference.score, randomized.difference);
+            assert_within(randomized.difference / scale, second - first, 0.05, "difference");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn randomization_approaches_the_test_over_every_swap() -> Result<()> {
+    let truth = [0, 0, 0, 1, 1, 1, 1, 2, 2, 2];
+    let systems = [[0, 1, 2, 1, 0, 0, 1, 2, 1, 0], [0, 0, 0, 1, 1, 2, 0, 2, 2, 2]];
+    let gap = |swaps: usize| {
+        let [first, second] = [0, 1].map(|side| {
+            let mixed: Vec<_> =
+                (0..10).map(|row| systems[side ^ (swaps >> row & 1)][row]).collect();
+            classification::f1(&truth, &mixed, Average::Macro).unwrap()
+        });
+        (first - second).abs()
+    };
+    let exact = (0..1024).filter(|&swaps| gap(swaps) > gap(0) - 1e-9).count() as f64 / 1024.0;
+
+    let [first, second] =
+        systems.map(|s| per_row(&ConfusionMatrix::default(), &truth, &s).unwrap());
+    let test = Resampler::default().randomization(&first, &second, |r| r.f1(Average::Macro))?;
+    assert_close(test.difference, gap(0));
+    assert_within(test.p_value, exact, 0.015, "p-value");
+    Ok(())
+}
+
+#[test]
+fn a_seed_gives_one_result_on_any_number_of_threads() {
+    let (first, second) = (means(&wavy(300, 0.0)), means(&wavy(300, 1.0)));
+    let run = |seed, threads| {
+        let resampler = Resampler::builder().seed(seed).resamples(333).build().unwrap();
+        on_threads(threads, || {
+            let paired = resampler.paired_bootstrap(&first, &second, |&mean| mean).unwrap();
+            (paired, resampler.randomization(&first, &second, |&mean| mean).unwrap())
+        })
+    };
+    assert_eq!(run(0, 1), run(0, 3));
+    assert_ne!(run(0, 1).0.baseline.low, run(1, 1).0.baseline.low);
+}
+
+#[test]
+fn an_interval_has_the_width_that_its_confidence_asks_for() -> Result<()> {
+    // The mean of 100 fair coins has a standard error of 0.05, and moves in steps of 0.01.
+    let coins = means(&[0.0, 1.0].repeat(50));
+    for (confidence, z) in [(1e-300, 0.0), (0.5, 0.674), (0.9, 1.645), (0.99, 2.576)] {
+        let resampler = Resampler::builder().confidence(confidence).resamples(4_000).build()?;
+        let interval = resampler.interval(&coins, |&mean| mean)?;
+        assert_eq!(interval.score, 0.5);
+        assert_within(interval.half_width(), z * 0.05, 0.01, confidence);
+    }
+    Ok(())
+}
+
+/// `rows` units of 1, among 100 that are otherwise padding.
+fn mostly_padding(rows: usize) -> Vec<Mean> {
+    let mut units = means(&vec![1.0; rows]);
+    units.resize(100, Mean::default());
+    units
+}
+
+#[test]
+fn many_undefined_resamples_leave_no_interval_unless_told_what_to_do() -> Result<()> {
+    // 0.98 ^ 100, or 13%, of the resamples draw neither row.
+    let units = mostly_padding(2);
+    assert_fails!(Resampler::default().interval(&units, |&mean| mean), Undefined { .. });
+
+    let with =
+        |parts| Resampler::builder().undefined_parts(parts).build()?.interval(&units, |&m| m);
+    let (skipped, zeroed) = (with(UndefinedParts::Skip)?, with(UndefinedParts::CountAsZero)?);
+    assert!((100..165).contains(&skipped.undefined_resamples), "{skipped}");
+    assert_eq!(zeroed.undefined_resamples, skipped.undefined_resamples);
+    assert_eq!([skipped.low, skipped.mean, skipped.high], [1.0; 3]);
+    assert_eq!([zeroed.low, zeroed.high], [0.0, 1.0]);
+    assert!(skipped.to_string().contains("undefined on"), "{skipped}");
+    Ok(())
+}
+
+#[test]
+fn a_few_undefined_resamples_cannot_narrow_an_interval() -> Result<()> {
+    let units = means(&wavy(50, 0.0));
+    let whole = Resampler::default().interval(&units, |&mean| mean)?;
+    // Dropping these would pull the lower end inward.
+    let above = |&mean: &f64| (mean > whole.low - 0.03).then_some(mean);
+    let partial = Resampler::default().interval(&units, above)?;
+    assert!(partial.undefined_resamples > 0);
+    assert_eq!(partial.low, whole.low);
+    assert!(partial.high > whole.high);
+    Ok(())
+}
+
+#[test]
+fn undefined_trials_count_against_significance() -> Result<()> {
+    let (baseline, candidate) = (means(&[0.0; 30]), means(&[1.0; 30]));
+    let unless_half = |&mean: &f64| if mean == 0.5 { f64::NAN } else { mean };
+    let cautious = Resampler::default().randomization(&baseline, &candidate, unless_half)?;
+    let undefined = cautious.undefined_resamples as f64;
+    assert!(undefined > 1_000.0);
+    assert_eq!(cautious.p_value, (undefined + 1.0) / 10_001.0);
+
+    let skipping = Resampler::builder().undefined_parts(UndefinedParts::Skip).build()?;
+    let skipped = skipping.randomization(&baseline, &candidate, unless_half)?;
+    assert_eq!(skipped.p_value, 1.0 / (10_001.0 - undefined));
+    Ok(())
+}
+
+#[test]
+fn a_score_that_the_test_set_lacks_is_an_error() -> Result<()> {
+    let constant = per_row(&Evaluator::new(Measure::R2)?, &[3.0; 3], &[2.0, 3.0, 4.0])?;
+    assert_fails!(Resampler::default().interval(&constant, |&r2| r2), Undefined { .. });
+    assert_fails!(Resampler::default().interval(&mostly_padding(0), |&m| m), Empty { .. });
+    Ok(())
+}
+
+#[test]
+fn units_must_be_several_paired_and_alike() -> Result<()> {
+    let resampler = Resampler::default();
+    let (two, three) = (means(&[1.0, 2.0]), means(&[1.0, 2.0, 3.0]));
+    assert_fails!(resampler.interval(&two[..0], |&m| m), Empty { input: "units" });
+    assert_fails!(resampler.paired_bootstrap(&two[..1], &two[1..], |&m| m), Undefined { .. });
+    assert_fails!(resampler.paired_bootstrap(&two, &three, |&m| m), LengthMismatch { .. });
+    assert_fails!(resampler.randomization(&three, &two, |&m| m), LengthMismatch { .. });
+
+    let rows = |measure| per_row(&Evaluator::new(measure)?, &[1.0, 2.0], &[2.0, 4.0]);
+    let (mae, mse) = (rows(Measure::Mae)?, rows(Measure::Mse)?);
+    assert_fails!(resampler.paired_bootstrap(&mae, &mse, |&m| m), ConfigMismatch { .. });
+    assert_fails!(resampler.randomization(&mae, &mse, |&m| m), ConfigMismatch { .. });
+    Ok(())
+}
+
+#[test]
+fn scores_past_the_range_of_f64_are_an_error() {
+    let resampler = Resampler::builder().resamples(20).build().unwrap();
+    let (low, high) = (means(&[-1.0; 3]), means(&[1.0; 3]));
+    let huge = |mean: &f64| mean * f64::MAX;
+    assert_fails!(resampler.interval(&low, |_| f64::INFINITY), Overflow { .. });
+    assert_fails!(resampler.paired_bootstrap(&low, &high, huge), Overflow { .. });
+    assert_fails!(resampler.randomization(&low, &high, huge), Overflow { .. });
+}
+
+#[test]
+fn impossible_options_are_refused() {
+    assert_fails!(Resampler::builder().resamples(0).build(), InvalidParameter { .. });
+    assert_fails!(Resampler::builder().resamples(usize::MAX).build(), TooLarge { .. });
+    for confidence in [0.0, 1.0, -0.5, 95.0, f64::NAN, f64::INFINITY] {
+        assert_fails!(Resampler::builder().confidence(confidence).build(), InvalidParameter { .. });
+    }
+}
+
+#[test]
+fn units_take_a_metrics_configuration_and_not_its_data() -> Result<()> {
+    let (truth, predicted) = (wavy(12, 0.0), wavy(12, 1.0));
+    let mut used = Evaluator::new(Measure::MedianAbsoluteError)?;
+    used.update(&[100.0; 20], &[0.0; 20])?;
+    let rows = per_row(&used, &truth, &predicted)?;
+    assert_close(rows[4].compute()?, (truth[4] - predicted[4]).abs());
+
+    let documents = truth.chunks(5).zip(predicted.chunks(5));
+    let documents = per_unit(&used, documents, |unit, (y, p)| unit.update(y, p))?;
+    assert_eq!((rows.len(), documents.len()), (12, 3));
+    for units in [rows, documents] {
+        let interval = Resampler::default().interval(&units, |&median| median)?;
+        assert_close(interval.score, regression::median_absolute_error(&truth, &predicted)?);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_bad_row_is_named_by_its_place_in_the_data() {
+    let stats = RegressionStats::default();
+    let result = per_row(&stats, &[1.0, 2.0, 3.0], &[1.0, 2.0, f64::NAN]);
+    assert_fails!(result, NotFinite { input: "predicted", index: 2, .. });
+    assert_fails!(per_row(&stats, &[1.0, 2.0], &[1.0]), LengthMismatch { first_len: 2, .. });
+}
+
+#[test]
+fn results_read_well() -> Result<()> {
+    let (baseline, candidate) = (means(&[0.25; 30]), means(&[0.75; 30]));
+    let resampler = Resampler::default();
+    assert_eq!(
+        resampler.paired_bootstrap(&baseline, &candidate, |&mean| mean)?.to_string(),
+        "baseline    0.2500 (95% interval 0.2500 to 0.2500)\n\
+         candidate   0.7500 (95% interval 0.7500 to 0.7500)\n\
+         difference  0.5000 (95% interval 0.5000 to 0.5000)\n\
+         p = 0.0010 (1000 paired resamples; 0.0010 by sacreBLEU's rule)"
+    );
+    assert_eq!(
+        resampler.randomization(&baseline, &candidate, |&mean| mean)?.to_string(),
+        "difference 0.5000, p = 1.00e-4 (10000 randomization trials)"
+    );
+    Ok(())
+}
