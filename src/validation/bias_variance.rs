@@ -28,7 +28,8 @@ pub struct BiasVariance {
 /// Decomposes squared loss, as mlxtend's `bias_variance_decomp(loss="mse")` does.
 ///
 /// `predictions[m]` holds model `m`'s predictions for the rows of `truth`. Fit each model on its
-/// own resample, such as one from [`bootstrap_rows`](super::bootstrap_rows).
+/// own resample, such as one from [`bootstrap_rows`](super::bootstrap_rows). What all resamples
+/// inherit from the one training set's noise then counts as bias.
 ///
 /// Without `noise_free` targets, the expected loss is bias plus variance. With them it is bias
 /// plus variance plus noise, up to a sampling error that shrinks as test rows are added.

@@ -28,6 +28,19 @@ pub struct CrossValidation {
 /// `folds` usually comes from [`Splitter::k_fold`](super::Splitter::k_fold). Chain several for
 /// repeated cross-validation, or pass folds of your own, of any type.
 ///
+/// ```
+/// use metrics::regression;
+/// use metrics::validation::{Splitter, cross_validate};
+///
+/// // The model repeats the last value that it has seen.
+/// let sales = [1.0, 2.0, 4.0, 7.0];
+/// let result = cross_validate(Splitter::time_ordered(4)?.k_fold(3)?, |fold| {
+///     regression::mae(&[sales[fold.validation[0]]], &[sales[fold.train.len() - 1]])
+/// })?;
+/// assert_eq!(result.scores, [1.0, 2.0, 3.0]);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+///
 /// # Errors
 ///
 /// The first error of `fit_and_score`, which may be of any type that [`Error`] converts to;

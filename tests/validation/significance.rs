@@ -1,6 +1,7 @@
 //! Bootstrap intervals and paired tests.
 
 use metrics::classification::{self, Average, ConfusionMatrix};
+use metrics::ranking::{self, Judgments};
 use metrics::regression::{self, Evaluator, Measure, RegressionStats};
 use metrics::validation::{Resampler, per_row, per_unit};
 use metrics::{Accumulator, Result, UndefinedParts};
@@ -218,6 +219,19 @@ fn units_take_a_metrics_configuration_and_not_its_data() -> Result<()> {
         let interval = Resampler::default().interval(&units, |&median| median)?;
         assert_close(interval.score, regression::median_absolute_error(&truth, &predicted)?);
     }
+    Ok(())
+}
+
+#[test]
+fn queries_are_resampled_like_rows() -> Result<()> {
+    let measure = ranking::Measure::ReciprocalRank;
+    let judged = vec![Judgments::relevant(["a"]); 4];
+    let queries = |ranked| per_row(&ranking::Evaluator::new([measure])?, &judged, &[ranked; 4]);
+    let (second, first) = (queries(["b", "a"])?, queries(["a", "b"])?);
+    let test = Resampler::default().randomization(&second, &first, |report| report.get(measure))?;
+    assert_eq!(test.difference, 0.5);
+    // Only swapping all four queries, or none, keeps the difference.
+    assert_within(test.p_value, 2.0 / 16.0, 0.01, "p-value");
     Ok(())
 }
 

@@ -25,6 +25,20 @@ const MAX_RESAMPLES: u64 = 10_000_000;
 /// The defaults are sacreBLEU's: 1,000 bootstrap resamples, 10,000 randomization trials and 95%
 /// intervals. The random numbers are not NumPy's, so results agree statistically.
 ///
+/// ```
+/// use metrics::classification::ConfusionMatrix;
+/// use metrics::validation::{Resampler, per_row};
+///
+/// let truth = [true, false, true, false].repeat(25);
+/// let old = per_row(&ConfusionMatrix::default(), &truth, &[true; 100])?;
+/// let new = per_row(&ConfusionMatrix::default(), &truth, &[true, false, true, true].repeat(25))?;
+///
+/// let test = Resampler::default().paired_bootstrap(&old, &new, |report| report.accuracy)?;
+/// assert_eq!(test.difference.score, 0.25);
+/// assert!(test.difference.low > 0.0 && test.p_value < 0.01);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+///
 /// # Resamples without a score
 ///
 /// A metric can be undefined on a resample, as ROC-AUC is when no positive row is drawn. Results

@@ -23,6 +23,18 @@ where
 ///
 /// A unit is what was sampled independently: a query, a weighted row, a row of logits, or all the
 /// sentences of one document.
+///
+/// ```
+/// use metrics::classification::{OutputStats, Outputs};
+/// use metrics::validation::{Resampler, per_unit};
+///
+/// let (targets, logits) = ([0, 1, 1], [2.0_f32, 0.0, /**/ 0.5, 1.5, /**/ 1.0, 0.0]);
+/// let rows = targets.chunks(1).zip(logits.chunks(2));
+/// let stats = OutputStats::new(Outputs::logits(2))?;
+/// let units = per_unit(&stats, rows, |unit, (target, logits)| unit.update(target, logits))?;
+/// println!("{}", Resampler::default().interval(&units, |report| report.log_loss)?);
+/// # Ok::<(), metrics::Error>(())
+/// ```
 pub fn per_unit<A: Accumulator, U, Ignored>(
     metric: &A,
     units: impl IntoIterator<Item = U>,
