@@ -11,8 +11,6 @@ use metrics::validation::{
     bootstrap_rows, cross_validate, per_row,
 };
 
-const RESAMPLES: usize = 100;
-
 /// `len` random numbers below `bound`.
 fn labels(len: usize, bound: usize, seed: u64) -> Vec<usize> {
     bootstrap_rows(len, seed).unwrap().into_iter().map(|draw| draw % bound).collect()
@@ -29,20 +27,21 @@ fn time<R>(c: &mut Criterion, group: &str, name: &str, steps: usize, mut work: i
         .bench_function(name, |b| b.iter(&mut work));
 }
 
-/// Throughput is in merges.
+/// Throughput is in units drawn.
 fn resample<A: Accumulator + Sync, S: IntoScore>(
     c: &mut Criterion,
     metric: &str,
     [first, second]: [Vec<A>; 2],
     score: impl Fn(&A::Output) -> S + Sync,
 ) {
-    let resampler = Resampler::builder().resamples(RESAMPLES).build().unwrap();
-    let (name, merges) = (format!("{metric}/{}", first.len()), first.len() * RESAMPLES);
-    time(c, "interval", &name, merges, || resampler.interval(&first, &score).unwrap());
-    time(c, "paired bootstrap", &name, 2 * merges, || {
+    let resamples = if first.len() < 10_000 { 1_000 } else { 100 };
+    let resampler = Resampler::builder().resamples(resamples).build().unwrap();
+    let (name, draws) = (format!("{metric}/{}", first.len()), first.len() * resamples);
+    time(c, "interval", &name, draws, || resampler.interval(&first, &score).unwrap());
+    time(c, "paired bootstrap", &name, 2 * draws, || {
         resampler.paired_bootstrap(&first, &second, &score).unwrap()
     });
-    time(c, "randomization", &name, 2 * merges, || {
+    time(c, "randomization", &name, 2 * draws, || {
         resampler.randomization(&first, &second, &score).unwrap()
     });
 }

@@ -97,6 +97,18 @@ fn a_seed_gives_one_result_on_any_number_of_threads() {
 }
 
 #[test]
+fn many_units_are_resampled_in_pairs_and_with_replacement() -> Result<()> {
+    // The mean of 40,000 fair coins has a standard error of 0.0025.
+    let [coins, shifted] = [[0.0, 1.0], [2.0, 3.0]].map(|sides| means(&sides.repeat(20_000)));
+    let resampler = Resampler::builder().resamples(100).confidence(0.6827).build()?;
+    let paired = resampler.paired_bootstrap(&coins, &shifted, |&mean| mean)?;
+    assert_within(paired.baseline.mean, 0.5, 0.001, "mean");
+    assert_within(paired.baseline.half_width(), 0.0025, 0.0006, "standard error");
+    assert_close(paired.difference.half_width(), 0.0);
+    Ok(())
+}
+
+#[test]
 fn an_interval_has_the_width_that_its_confidence_asks_for() -> Result<()> {
     // The mean of 100 fair coins has a standard error of 0.05, and moves in steps of 0.01.
     let coins = means(&[0.0, 1.0].repeat(50));

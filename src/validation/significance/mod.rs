@@ -1,14 +1,16 @@
 //! Confidence intervals and significance tests for any accumulator.
 
+mod draws;
 mod replicates;
 mod results;
 mod units;
 
+use draws::Swaps;
 pub use replicates::IntoScore;
+use replicates::Replicates;
 pub use results::{Interval, PairedBootstrap, Randomization};
 pub use units::{per_row, per_unit};
 
-use super::random::Random;
 use crate::{Accumulator, Error, Result, UndefinedParts, check};
 
 const DEFAULT_RESAMPLES: usize = 1_000;
@@ -80,9 +82,7 @@ impl Resampler {
         units: &[A],
         score: impl Fn(&A::Output) -> S + Sync,
     ) -> Result<Interval> {
-        let count = self.resamples.unwrap_or(DEFAULT_RESAMPLES);
-        let replicates = self.replicate([units], count, score, draw_with_replacement)?;
-        replicates.interval(self.confidence, |[score]| score)
+        self.bootstrap([units], score)?.interval(self.confidence, |[score]| score)
     }
 
     /// Scores two systems on the same bootstrap resamples, for an interval of their difference
@@ -96,16 +96,14 @@ impl Resampler {
         score: impl Fn(&A::Output) -> S + Sync,
     ) -> Result<PairedBootstrap> {
         check::same_length(("baseline", baseline.len()), ("candidate", candidate.len()))?;
-        let count = self.resamples.unwrap_or(DEFAULT_RESAMPLES);
-        let replicates =
-            self.replicate([baseline, candidate], count, score, draw_with_replacement)?;
-        PairedBootstrap::new(&replicates, self.confidence)
+        PairedBootstrap::new(&self.bootstrap([baseline, candidate], score)?, self.confidence)
     }
 
     /// The two-sided approximate randomization test: sacreBLEU's `--paired-ar`.
     ///
     /// Each trial swaps the two systems' outputs on a random half of the units. If the systems
-    /// are equally good, the real difference looks like one more trial.
+    /// are equally good, the real difference looks like one more trial. While it runs, it holds
+    /// four more accumulators for each unit.
     pub fn randomization<A: Accumulator + Sync, S: IntoScore>(
         &self,
         baseline: &[A],
@@ -114,40 +112,19 @@ impl Resampler {
     ) -> Result<Randomization> {
         check::same_length(("baseline", baseline.len()), ("candidate", candidate.len()))?;
         let count = self.resamples.unwrap_or(DEFAULT_TRIALS);
-        Randomization::new(&self.replicate([baseline, candidate], count, score, swap_at_random)?)
+        let swaps = Swaps::new([baseline, candidate])?;
+        let deal = |random, totals: &mut _| swaps.deal(random, totals);
+        Randomization::new(&self.replicate([baseline, candidate], count, score, deal)?)
     }
-}
 
-/// Draws as many units as there are, the same ones for every system.
-fn draw_with_replacement<A: Accumulator, const N: usize>(
-    systems: [&[A]; N],
-    mut random: Random,
-    totals: &mut [A; N],
-) -> Result<()> {
-    let units = systems[0].len();
-    for _ in 0..units {
-        let unit = random.below(units);
-        for (total, system) in totals.iter_mut().zip(systems) {
-            total.merge(&system[unit])?;
-        }
+    fn bootstrap<A: Accumulator + Sync, S: IntoScore, const N: usize>(
+        &self,
+        systems: [&[A]; N],
+        score: impl Fn(&A::Output) -> S + Sync,
+    ) -> Result<Replicates<N>> {
+        let draw = |random, totals: &mut _| draws::with_replacement(systems, random, totals);
+        self.replicate(systems, self.resamples.unwrap_or(DEFAULT_RESAMPLES), score, draw)
     }
-    Ok(())
-}
-
-/// Gives each unit's two accumulators to the two totals, in the order of a coin flip.
-fn swap_at_random<A: Accumulator>(
-    systems: [&[A]; 2],
-    mut random: Random,
-    [first, second]: &mut [A; 2],
-) -> Result<()> {
-    let mut coins = 0;
-    for unit in 0..systems[0].len() {
-        coins = if unit % 64 == 0 { random.bits() } else { coins >> 1 };
-        let side = (coins & 1) as usize;
-        first.merge(&systems[side][unit])?;
-        second.merge(&systems[1 - side][unit])?;
-    }
-    Ok(())
 }
 
 /// The options of a [`Resampler`].

@@ -74,7 +74,7 @@ impl Resampler {
         systems: [&[A]; N],
         count: usize,
         score: impl Fn(&A::Output) -> S + Sync,
-        resample: impl Fn([&[A]; N], Random, &mut [A; N]) -> Result<()> + Sync,
+        resample: impl Fn(Random, &mut [A; N]) -> Result<()> + Sync,
     ) -> Result<Replicates<N>> {
         let score = |total: &A| score(&total.compute()?).into_score();
         // All totals start from this one, so `merge` refuses units with another configuration.
@@ -90,7 +90,7 @@ impl Resampler {
         let score_chunk = |chunk: std::ops::Range<usize>| {
             let mut totals = array::from_fn(|_| empty.clone());
             let scores = chunk.map(|index| {
-                resample(systems, Random::stream(self.seed, index), &mut totals)?;
+                resample(Random::stream(self.seed, index), &mut totals)?;
                 let mut scores = [None; N];
                 for (slot, total) in scores.iter_mut().zip(&mut totals) {
                     *slot = if_defined(score(total))?;
