@@ -27,8 +27,8 @@
 //! | TREC files | [`Qrels`], [`Run`] and [`Evaluator::update_run`] |
 //! | Arrays of gains and scores, as in scikit-learn | [`tie_averaged_ndcg`], [`TieAveragedNdcg`] |
 //!
-//! An id that is ranked twice is an error. Repeats are looked for down to the deepest cut-off, and
-//! nothing below it is read.
+//! An id that is ranked twice is an error. Repeats are looked for only down to the deepest cut-off.
+//! One query may have up to 2²⁹ items.
 
 mod discount;
 mod evaluator;

@@ -46,7 +46,7 @@ impl Order {
         ids: &[Id],
         scores: &[S],
         depth: usize,
-    ) -> Result<impl ExactSizeIterator<Item = usize> + Clone + use<'_, Id, S>> {
+    ) -> Result<impl Iterator<Item = usize> + use<'_, Id, S>> {
         check::same_length(("ids", ids.len()), ("scores", scores.len()))?;
         let leaders = self.leaders(scores, depth)?;
         let top =

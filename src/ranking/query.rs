@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::RandomState;
 
 use super::formulas::{Found, Outcome};
+use super::judgments::Filter;
 use super::order::Order;
 use super::{Judgments, Measure, QueryScores};
 use crate::{Error, Float, Result, check};
@@ -27,19 +28,12 @@ impl Scratch {
         thread_local!(static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
         let mut scratch = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
         let result = work(&mut scratch);
-        if scratch.order.capacity().max(scratch.pass.seen.slots.capacity()) <= Self::KEPT_ITEMS {
+        if scratch.order.capacity().max(scratch.pass.slots.capacity()) <= Self::KEPT_ITEMS {
             // This fails only while the thread exits.
             let _ = SPARE.try_with(|spare| spare.set(Some(scratch)));
         }
         result
     }
-}
-
-/// Finds the judged items in a ranking.
-#[derive(Default)]
-pub(super) struct Pass {
-    seen: Seen,
-    found: Vec<Found>,
 }
 
 /// A query's judgments, and how they are to be read.
@@ -77,61 +71,91 @@ impl<'a, Id: Eq + Hash> Query<'a, Id> {
         self.walk(("ids", ids), top, pass)
     }
 
-    /// Reads `ids` at the indices in `top`, which are best first.
+    /// Reads `ids` at the indices in `top`, which are best first. Each loop is short and has few
+    /// branches, so that the cache misses of ids that lie far apart overlap.
     fn walk(
         self,
         (input, ids): (&'static str, &[Id]),
-        top: impl ExactSizeIterator<Item = usize> + Clone,
-        Pass { seen, found }: &'a mut Pass,
+        top: impl Iterator<Item = usize>,
+        pass: &'a mut Pass,
     ) -> Result<Outcome<'a>> {
-        seen.check_distinct(input, ids, top.clone())?;
-        found.clear();
-        for (above, index) in top.enumerate() {
-            if let Some(grade @ 0..) = self.judged.grade(&ids[index]) {
-                found.push(Found { above, grade });
+        let Self { judged, threshold, relevant, .. } = self;
+        pass.read_distinct(input, ids, top, judged.hasher())?;
+        pass.keep_candidates(judged.filter());
+        pass.found.clear();
+        for item in &pass.items {
+            if let Some(grade @ 0..) = judged.grade(&ids[item.index as usize]) {
+                pass.found.push(Found { above: item.above as usize, grade });
             }
         }
-        let Self { judged, threshold, relevant, .. } = self;
-        Ok(Outcome { found, ideal: judged.ideal(), threshold, relevant, retrieved: ids.len() })
+        let (found, ideal) = (&pass.found[..], judged.ideal());
+        Ok(Outcome { found, ideal, threshold, relevant, retrieved: ids.len() })
     }
 }
 
-/// A hash set of indices into a slice of ids, which can be reused whatever their type.
+/// Finds the judged items in a ranking. It holds no ids, so it can be reused whatever their type.
 #[derive(Default)]
-pub(super) struct Seen {
+pub(super) struct Pass {
+    items: Vec<Item>,
+    /// A hash table of the items' indices.
     slots: Vec<u32>,
-    hasher: RandomState,
+    found: Vec<Found>,
 }
 
-impl Seen {
-    const FREE: u32 = u32::MAX;
+#[derive(Clone, Copy)]
+struct Item {
+    hash: u64,
+    /// Where its id is in the input.
+    index: u32,
+    /// How many items are ranked before it.
+    above: u32,
+}
 
-    /// Checks that no two of the `ids` at `indices` are equal.
-    pub(super) fn check_distinct<Id: Eq + Hash>(
+impl Pass {
+    /// Hashes the `ids` at `indices`, and checks that no two of them are equal.
+    pub(super) fn read_distinct<Id: Eq + Hash>(
         &mut self,
         input: &'static str,
         ids: &[Id],
-        indices: impl ExactSizeIterator<Item = usize>,
+        indices: impl Iterator<Item = usize>,
+        hasher: &RandomState,
     ) -> Result<()> {
+        const FREE: u32 = u32::MAX;
         check_length(ids.len())?;
+        self.items.clear();
+        self.items.extend(indices.enumerate().map(|(above, index)| Item {
+            hash: hasher.hash_one(&ids[index]),
+            index: index as u32,
+            above: above as u32,
+        }));
+
         // A taken slot is a mispredicted branch, so the table is very sparse while it is small.
-        let roomy = (indices.len().min(256) * 16).max(indices.len().saturating_mul(4));
+        let roomy = (self.items.len().min(512) * 16).max(self.items.len() * 4);
         self.slots.clear();
-        self.slots.resize(roomy.next_power_of_two(), Self::FREE);
-        let (slots, hasher) = (&mut self.slots[..], self.hasher.clone());
-        let mask = slots.len() - 1;
-        for index in indices {
-            let mut slot = hasher.hash_one(&ids[index]) as usize & mask;
-            while slots[slot] != Self::FREE {
-                let earlier = slots[slot] as usize;
-                if ids[earlier] == ids[index] {
-                    return Err(Error::Duplicate { input, index: index.max(earlier) });
+        self.slots.resize(roomy.next_power_of_two(), FREE);
+        let slots = &mut self.slots[..];
+        for &Item { hash, index, .. } in &self.items {
+            let mut slot = hash as usize & (slots.len() - 1);
+            while slots[slot] != FREE {
+                if ids[slots[slot] as usize] == ids[index as usize] {
+                    return Err(Error::Duplicate { input, index: index.max(slots[slot]) as usize });
                 }
-                slot = (slot + 1) & mask;
+                slot = (slot + 1) & (slots.len() - 1);
             }
-            slots[slot] = index as u32;
+            slots[slot] = index;
         }
         Ok(())
+    }
+
+    /// Keeps the items that may be judged: `Vec::retain` without its unpredictable branch.
+    fn keep_candidates(&mut self, filter: &Filter) {
+        let (items, mut kept) = (&mut self.items[..], 0);
+        for index in 0..items.len() {
+            let item = items[index];
+            items[kept] = item;
+            kept += usize::from(filter.may_hold(item.hash));
+        }
+        self.items.truncate(kept);
     }
 }
 

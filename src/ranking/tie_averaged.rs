@@ -13,8 +13,8 @@ use crate::{Accumulator, Error, Float, Result, UndefinedParts, Update, check, pa
 
 /// A batch is totaled in chunks of this many queries.
 const CHUNK_QUERIES: usize = 64;
-/// Threads pay once a batch has about this many items, which take some 200 µs.
-const ITEMS_WORTH_THREADS: usize = 50_000;
+/// Threads pay once a batch has about this many items, which take 100 µs or more.
+const ITEMS_WORTH_THREADS: usize = 100_000;
 
 /// The mean nDCG of queries given as rows of `gains` and `scores`, from 0 to 1: scikit-learn's
 /// `ndcg_score`. Items with equal scores share their mean gain, so no id has to break the tie.

@@ -5,7 +5,9 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::query::Seen;
+use foldhash::fast::RandomState;
+
+use super::query::Pass;
 use super::{Evaluator, Judgments, QueryScores, rank_by_score};
 use crate::{Accumulator, Error, Result};
 
@@ -153,9 +155,9 @@ fn parse_topics<const FIELDS: usize, V: Default, T>(
         rows.lines.push(line);
     }
 
-    let mut seen = Seen::default();
-    let finish_topic = |(topic, Rows { documents, values, lines }): (&str, Rows<V>)| match seen
-        .check_distinct("documents", &documents, 0..documents.len())
+    let (mut pass, hasher) = (Pass::default(), RandomState::default());
+    let finish_topic = |(topic, Rows { documents, values, lines }): (&str, Rows<V>)| match pass
+        .read_distinct("documents", &documents, 0..documents.len(), &hasher)
     {
         Err(Error::Duplicate { index, .. }) => {
             let reason = format!("topic {topic:?} already has document {:?}", documents[index]);
