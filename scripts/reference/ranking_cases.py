@@ -11,6 +11,7 @@ WHOLE = {"map", "recip_rank", "ndcg", "Rprec", "bpref", "num_ret", "num_rel", "n
 CUT = ("P", "recall", "success", "map_cut", "ndcg_cut")
 # Ids whose order as bytes differs from their order as numbers, as words or in UTF-16.
 AWKWARD_IDS = ["a", "B", "ab", "a#1", "é", "猫", "😀", "\uff5e", "-", "010"]
+GAIN_LEVELS: list[list[float]] = [[0, 1], [0, 0, 0, 0, 1, 2, 3], [0, 0.1, 2.5, 1000], [0, 1e-30, 1e-31]]
 
 
 def length(rng: random.Random, cases: int) -> int:
@@ -54,10 +55,10 @@ def trec(rng: random.Random, count: int) -> Iterator[Case]:
 def tie_averaged(rng: random.Random, count: int) -> Iterator[Case]:
     for _ in range(count):
         rows, columns = rng.randint(1, 3), length(rng, count)
-        levels = rng.choice([[0, 1], [0, 0, 0, 0, 1, 2, 3], [0, 0.1, 2.5, 1000], [0, 1e-30, 1e-31]])
+        levels = rng.choice(GAIN_LEVELS)
         gains = [[rng.choice(levels) for _ in range(columns)] for _ in range(rows)]
         # scikit-learn tells apart scores that are equal in f32.
-        nudges = rng.choice([[0], [0], [0, 1e-12]])
+        nudges = rng.choice([[0.0], [0.0], [0.0, 1e-12]])
         predicted = [[score + rng.choice(nudges) for score in scores(rng, columns)] for _ in range(rows)]
         k = rng.choice([None, 1, 3, rng.randint(1, columns + 2)])
         weights = rng.choice([None, [1.5, *(rng.choice([0, 0.5, 7]) for _ in range(rows - 1))]])

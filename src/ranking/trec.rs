@@ -175,6 +175,9 @@ fn split_fields<'a, const FIELDS: usize>(
     let mut words = line.split_whitespace();
     let fields: [&str; FIELDS] = std::array::from_fn(|_| words.next().unwrap_or_default());
     if fields[FIELDS - 1].is_empty() || words.next().is_some() {
+        if line.trim_end().contains('\r') {
+            return Err("lines must end in LF or CRLF, not in a carriage return alone".to_owned());
+        }
         let (layout, found) = (layout.join(" "), line.split_whitespace().count());
         return Err(format!(
             "expected {FIELDS} fields ({layout}) between whitespace, found {found}"
@@ -241,7 +244,12 @@ impl Evaluator {
     pub fn update_run(&mut self, qrels: &Qrels, run: &Run) -> Result<RunScores> {
         let missing_topics = only_in_first(&qrels.topics, &run.topics);
         if missing_topics.len() == qrels.topics.len() {
-            return Err(Error::Empty { input: "topics common to the qrels and the run" });
+            let input = match (qrels.topics.len(), run.topics.len()) {
+                (0, _) => "topics in the qrels",
+                (_, 0) => "topics in the run",
+                _ => "topics common to the qrels and the run",
+            };
+            return Err(Error::Empty { input });
         }
         let mut batch = self.clone();
         batch.reset();

@@ -69,10 +69,9 @@ fn mend_verb(word: &mut String) {
         [.., b'a', b't'] | [.., b'b', b'l'] | [.., b'i', b'z'] => word.push('e'),
         // NLTK's name for the double-consonant rule also matches as a literal suffix.
         [.., b'*', b'd'] => replace_ending(word, 2, "d"),
+        [.., b'l', b'l'] | [.., b's', b's'] | [.., b'z', b'z'] => {}
         _ if ends_with_double_consonant(word) => {
-            if !word.ends_with(['l', 's', 'z']) {
-                word.pop();
-            }
+            word.pop();
         }
         stem if measure(stem) == 1 && ends_with_short_syllable(word) => word.push('e'),
         _ => {}

@@ -40,9 +40,13 @@ fn a_judged_topic_that_the_run_omits_scores_zero() -> metrics::Result<()> {
 
 #[test]
 fn files_with_no_topic_in_common_are_refused() -> metrics::Result<()> {
-    for (qrels, run) in [(QRELS, "q101 Q0 d9 1 1 tag"), (QRELS, ""), ("", RUN)] {
+    for (qrels, run, input) in [
+        (QRELS, "q101 Q0 d9 1 1 tag", "topics common to the qrels and the run"),
+        (QRELS, "", "topics in the run"),
+        ("", RUN, "topics in the qrels"),
+    ] {
         let scored = Evaluator::new([AveragePrecision])?.update_run(&qrels.parse()?, &run.parse()?);
-        assert!(matches!(scored, Err(Error::Empty { .. })));
+        assert_eq!(scored, Err(Error::Empty { input }));
     }
     Ok(())
 }
@@ -73,7 +77,7 @@ fn errors_give_the_line_and_the_cause() {
     for (error, start) in [
         (qrels("1 b 1"), four_fields),
         (qrels("1 Q0 b 1 2.5 tag"), four_fields),
-        (qrels("1 0 b 1\r1 0 c 1"), four_fields),
+        (qrels("1 0 b 1\r1 0 c 1"), "qrels, line 4: lines must end in LF or CRLF"),
         (qrels("1 0 b 0.5"), "qrels, line 4: the grade \"0.5\" is not"),
         (qrels("1 0 b 2147483648"), "qrels, line 4: the grade \"2147483648\" is not"),
         (qrels("1 0 a 2"), "qrels, line 4: topic \"1\" already has document \"a\""),
