@@ -70,6 +70,7 @@ fn the_matrix_has_the_sorted_labels_of_both_sides() -> Result<()> {
 fn padding_has_no_weight() -> Result<()> {
     let mut matrix = ConfusionMatrix::builder().ignore(-100).build()?;
     matrix.update(&[-100, -100], &[7, 8])?;
+    matrix.update(&[-100; 500], &[9; 500])?;
     assert_fails!(matrix.compute(), Empty { .. });
     matrix.update(&[1, -100, -100], &[1, 0, 0])?;
     matrix.update(&[1, 1, 1], &[0, 0, 0])?;
@@ -288,7 +289,7 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn counting_equals_a_sorted_map(rows in (1..700_u16).prop_flat_map(|n| vec((0..n, 0..n), 1..500))) {
+    fn counting_equals_a_sorted_map(rows in prop_oneof![1..40_u16, 1..700_u16].prop_flat_map(|n| vec((0..n, 0..n), 1..500))) {
         assert_counted_as_by_a_map(&rows, usize::from);
         assert_counted_as_by_a_map(&rows, |n| -i64::from(n) << 20);
         assert_counted_as_by_a_map(&rows, |n| n.to_string());

@@ -152,8 +152,39 @@ fn naive_row(target: usize, logits: &[f64]) -> (usize, [f64; 4]) {
     (argmax, [f64::from(argmax == target), f64::from(in_top), loss, brier * halve])
 }
 
+#[test]
+fn a_bad_probability_is_found_wherever_it_is() {
+    let outputs = Outputs::probabilities(19);
+    for at in 0..18 {
+        // The first two pairs leave the row's sum close enough to 1.
+        for pair in [[-1e-5, 1.0], [1.00001, 0.0], [f64::NAN, 1.0], [0.5, 0.0]] {
+            let mut row = [0.0; 19];
+            row[at..at + 2].copy_from_slice(&pair);
+            let error =
+                OutputStats::new(outputs).unwrap().update(&[0], &row).unwrap_err().to_string();
+            assert_eq!(log_loss(&[0], &row, outputs).unwrap_err().to_string(), error);
+            assert_eq!(top_k_accuracy(&[0], &row, outputs, 2).unwrap_err().to_string(), error);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
+
+    #[test]
+    fn functions_of_probabilities_equal_the_accumulator(rows in 1..1200_usize, classes in 2..30_usize, seed: u64) {
+        let mut values = vec![0.0_f32; rows * classes];
+        for (draw, x) in noise(seed).take(rows * 8).enumerate() {
+            values[draw / 8 * classes + (x * classes as f64) as usize] += 0.125;
+        }
+        let targets: Vec<usize> = (0..rows).map(|row| row % classes).collect();
+        let outputs = Outputs::probabilities(classes).ignore(1);
+        let mut stats = OutputStats::builder(outputs).top_k(2).build().unwrap();
+        stats.update(&targets, &values).unwrap();
+        let report = stats.compute().unwrap();
+        assert_within(log_loss(&targets, &values, outputs).unwrap(), report.log_loss, 1e-12, "loss");
+        assert_eq!(top_k_accuracy(&targets, &values, outputs, 2).unwrap(), report.top_k_accuracy);
+    }
 
     #[test]
     fn the_simd_scan_equals_a_plain_softmax(

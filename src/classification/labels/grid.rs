@@ -20,7 +20,7 @@ pub(super) enum Grid<T> {
 
 /// What a cell holds: a number of rows, or a sum of weights.
 pub(super) trait Cell: Copy + Default + PartialEq {
-    /// What one row brings.
+    /// What rows bring: their number, or a weight.
     type Weight: Copy;
 
     fn add_row(&mut self, weight: Self::Weight);
@@ -28,11 +28,11 @@ pub(super) trait Cell: Copy + Default + PartialEq {
 }
 
 impl Cell for u64 {
-    type Weight = ();
+    type Weight = u64;
 
     #[inline(always)]
-    fn add_row(&mut self, (): ()) {
-        *self += 1;
+    fn add_row(&mut self, times: u64) {
+        *self += times;
     }
 
     #[inline]

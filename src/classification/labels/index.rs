@@ -94,16 +94,20 @@ impl<L: Eq + Hash + Clone> LabelIndex<L> {
     ) where
         L: 'a,
     {
-        while let Some((truth, predicted, weight)) = self.count_known(&mut rows, counter) {
-            let (truth, predicted) = (self.insert(truth), self.insert(predicted));
-            counter.make_room(self.labels.len());
-            counter.add(truth, predicted, weight);
+        // New labels come in runs, so after one a few more rows take the slower way.
+        const RUN: usize = 16;
+        while let Some(first) = self.count_known(&mut rows, counter) {
+            for (truth, predicted, weight) in [first].into_iter().chain(rows.by_ref().take(RUN)) {
+                let (truth, predicted) = (self.insert(truth), self.insert(predicted));
+                counter.make_room(self.labels.len());
+                counter.add(truth, predicted, weight);
+            }
         }
     }
 
     /// Counts up to the first row with a new label, and returns that row. Nothing grows in this
     /// loop, so the tables' addresses stay in registers.
-    #[inline]
+    #[inline(never)]
     fn count_known<'a, W: Copy>(
         &self,
         rows: &mut impl Iterator<Item = (&'a L, &'a L, W)>,
@@ -112,12 +116,20 @@ impl<L: Eq + Hash + Clone> LabelIndex<L> {
         if self.slots.is_empty() {
             return rows.next();
         }
-        for row @ (truth, predicted, weight) in rows {
-            let Some(truth) = self.position(truth) else { return Some(row) };
-            let Some(predicted) = self.position(predicted) else { return Some(row) };
+        rows.find(|&(truth, predicted, weight)| {
+            let Some(truth) = self.position(truth) else { return true };
+            let Some(predicted) = self.position(predicted) else { return true };
             counter.add(truth, predicted, weight);
-        }
-        None
+            false
+        })
+    }
+
+    /// A label's first choice of slot, in any table whose size is a power of two.
+    #[inline(always)]
+    pub(super) fn hash(&self, label: &L) -> usize {
+        let mut hasher = Transparent { hash: 0, seed: &self.seed };
+        label.hash(&mut hasher);
+        hasher.finish() as usize
     }
 
     /// The label's position, or else the vacant slot where it belongs.
@@ -126,9 +138,7 @@ impl<L: Eq + Hash + Clone> LabelIndex<L> {
         if self.slots.is_empty() {
             return Err(0);
         }
-        let mut hasher = Transparent { hash: 0, seed: &self.seed };
-        label.hash(&mut hasher);
-        let slot = hasher.finish() as usize & (self.slots.len() - 1);
+        let slot = self.hash(label) & (self.slots.len() - 1);
         let position = self.slots[slot] as usize;
         match self.labels.get(position) {
             Some(known) if known == label => Ok(position),

@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use fearless_simd::{Level, dispatch};
 
+use super::few;
 use super::index::{Counter, LabelIndex};
 use crate::classification::ClassReport;
 
@@ -60,7 +61,8 @@ pub(super) fn all_classes<L: Eq + Hash + Clone>(
     let capacity = (2 * truth.len()).min(512);
     let mut index = LabelIndex::with_capacity(capacity);
     let mut tallies = Tallies(Vec::with_capacity(capacity));
-    index.count(truth.iter().zip(predicted).map(|(t, p)| (t, p, ())), &mut tallies);
+    let rest = few::count(truth, predicted, None, &mut index, &mut tallies);
+    index.count(rest, &mut tallies);
 
     let margin = |[misses, hits, predicted, _]: [u64; 4]| {
         [hits, predicted - hits, misses].map(|count| count as i64 as f64)
@@ -72,16 +74,16 @@ pub(super) fn all_classes<L: Eq + Hash + Clone>(
 /// Misses, hits and predictions of each class, padded to a size that is quick to index.
 struct Tallies(Vec<[u64; 4]>);
 
-impl Counter<()> for Tallies {
+impl Counter<u64> for Tallies {
     #[inline]
     fn make_room(&mut self, classes: usize) {
         self.0.resize(classes, [0; 4]);
     }
 
     #[inline(always)]
-    fn add(&mut self, truth: usize, predicted: usize, (): ()) {
-        self.0[truth][usize::from(truth == predicted)] += 1;
-        self.0[predicted][2] += 1;
+    fn add(&mut self, truth: usize, predicted: usize, times: u64) {
+        self.0[truth][usize::from(truth == predicted)] += times;
+        self.0[predicted][2] += times;
     }
 }
 

@@ -2,20 +2,24 @@
 
 use std::fmt::{self, Display};
 use std::hash::Hash;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::grid::{Cell, Grid};
-use super::index::{Counter, LabelIndex};
+use super::few;
+use super::grid::Grid;
+use super::index::LabelIndex;
 use super::layout::Layout;
 use super::{Normalize, Report};
 use crate::classification::weights::{self, NO_ROWS};
 use crate::mean::Sum;
-use crate::{Accumulator, Error, Float, Result, UndefinedParts, Update, check};
+use crate::{Accumulator, Float, Result, Update, check};
 
+mod options;
 #[cfg(feature = "serde")]
 mod saved;
+
+use options::Config;
+pub use options::ConfusionMatrixBuilder;
 
 /// Counts how often each class was predicted as each other. It computes a [`Report`] of every
 /// score of predicted labels.
@@ -52,75 +56,6 @@ pub struct ConfusionMatrix<L> {
     total_weight: f64,
 }
 
-#[derive(Debug, Clone)]
-struct Config<L> {
-    declared: Option<Arc<LabelIndex<L>>>,
-    ignored: Option<L>,
-    undefined_parts: UndefinedParts,
-}
-
-/// The options of a [`ConfusionMatrix`].
-///
-/// ```
-/// use metrics::{Accumulator, classification::ConfusionMatrix};
-///
-/// let mut matrix = ConfusionMatrix::builder().classes(0..3).ignore(-100).build()?;
-/// matrix.update(&[1, 2, -100], &[1, 0, 0])?;
-/// assert_eq!(matrix.compute()?.accuracy, 0.5);
-/// # Ok::<(), metrics::Error>(())
-/// ```
-#[derive(Debug, Clone)]
-#[must_use]
-pub struct ConfusionMatrixBuilder<L> {
-    classes: Option<Vec<L>>,
-    ignored: Option<L>,
-    undefined_parts: UndefinedParts,
-}
-
-/// The most classes that can be declared, so that an endless range is refused.
-const MAX_DECLARED: usize = 1 << 24;
-
-impl<L: Ord + Hash + Clone> ConfusionMatrixBuilder<L> {
-    /// Declares the classes (at most 2²⁴) and their order. Any other label is then an error.
-    ///
-    /// A declared class that is never seen has a row and a column, and a place on the scale of
-    /// linear and quadratic kappa, but it is no part of any average.
-    pub fn classes(self, classes: impl IntoIterator<Item = L>) -> Self {
-        Self { classes: Some(classes.into_iter().take(MAX_DECLARED + 1).collect()), ..self }
-    }
-
-    /// Drops the rows whose truth is `label`, such as padding. The label is not a class, and
-    /// predicting it for another row is a miss.
-    pub fn ignore(self, label: L) -> Self {
-        Self { ignored: Some(label), ..self }
-    }
-
-    /// What averages do with a class whose score is 0/0.
-    pub fn undefined_parts(self, undefined_parts: UndefinedParts) -> Self {
-        Self { undefined_parts, ..self }
-    }
-
-    /// The empty matrix.
-    ///
-    /// # Errors
-    ///
-    /// If the declared classes are none or too many, or one is repeated.
-    pub fn build(self) -> Result<ConfusionMatrix<L>> {
-        let Self { classes, ignored, undefined_parts } = self;
-        let declare = |classes: Vec<L>| {
-            if classes.is_empty() {
-                return Err(Error::parameter("the number of classes", 0, "at least 1"));
-            }
-            check::limit("the number of classes", classes.len() as u64, MAX_DECLARED as u64)?;
-            let index = LabelIndex::of_distinct(&classes);
-            index.map(Arc::new).map_err(|index| Error::Duplicate { input: "classes", index })
-        };
-        let config =
-            Config { declared: classes.map(declare).transpose()?, ignored, undefined_parts };
-        Ok(ConfusionMatrix { config, ..ConfusionMatrix::default() })
-    }
-}
-
 impl<L> Default for ConfusionMatrix<L> {
     fn default() -> Self {
         Self {
@@ -148,8 +83,9 @@ impl<L: Ord + Hash + Clone> ConfusionMatrix<L> {
     pub fn update(&mut self, truth: &[L], predicted: &[L]) -> Result<()> {
         self.config.check(truth, predicted)?;
         self.total_count += truth.len() as u64;
-        let rows = truth.iter().zip(predicted).map(|(truth, predicted)| (truth, predicted, ()));
-        self.config.count(rows, &mut self.index, &mut self.counts);
+        let ignored = self.config.ignored.as_ref();
+        let rest = few::count(truth, predicted, ignored, &mut self.index, &mut self.counts);
+        self.config.count(rest, &mut self.index, &mut self.counts);
         Ok(())
     }
 
@@ -184,7 +120,7 @@ impl<L: Ord + Hash + Clone> ConfusionMatrix<L> {
     ///
     /// # Errors
     ///
-    /// [`TooLarge`](Error::TooLarge) above 5,000 classes; use [`cells`](Self::cells) for those.
+    /// [`TooLarge`](crate::Error::TooLarge) above 5,000 classes; use [`cells`](Self::cells) for those.
     pub fn counts(&self) -> Result<Vec<Vec<f64>>> {
         self.layout().square(None)
     }
@@ -193,7 +129,7 @@ impl<L: Ord + Hash + Clone> ConfusionMatrix<L> {
     ///
     /// # Errors
     ///
-    /// [`TooLarge`](Error::TooLarge) above 5,000 classes.
+    /// [`TooLarge`](crate::Error::TooLarge) above 5,000 classes.
     pub fn normalized(&self, by: Normalize) -> Result<Vec<Vec<f64>>> {
         self.layout().square(Some(by))
     }
@@ -242,71 +178,6 @@ fn ordered_cells(
         same
     });
     cells
-}
-
-impl<L: Eq + Hash + Clone> Config<L> {
-    fn ignores(&self, label: &L) -> bool {
-        self.ignored.as_ref() == Some(label)
-    }
-
-    fn allows(&self, label: &L) -> bool {
-        self.declared.as_ref().is_none_or(|declared| declared.position(label).is_some())
-            || self.ignores(label)
-    }
-
-    fn check(&self, truth: &[L], predicted: &[L]) -> Result<()> {
-        check::same_length(("truth", truth.len()), ("predicted", predicted.len()))?;
-        let Some(declared) = &self.declared else { return Ok(()) };
-        for (index, (truth, predicted)) in truth.iter().zip(predicted).enumerate() {
-            let known = self.allows(truth);
-            if !known || !(self.allows(predicted) || self.ignores(truth)) {
-                let input = if known { "predicted" } else { "truth" };
-                return Err(Error::UnknownClass { input, index, classes: declared.labels().len() });
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds the rows that are not ignored to `grid`.
-    fn count<'a, T: Cell>(
-        &self,
-        rows: impl Iterator<Item = (&'a L, &'a L, T::Weight)>,
-        index: &mut LabelIndex<L>,
-        grid: &mut Grid<T>,
-    ) where
-        L: 'a,
-    {
-        // The other grid's rows may have brought labels since this one last grew.
-        grid.make_room(index.labels().len());
-        match &self.ignored {
-            None => index.count(rows, grid),
-            Some(ignored) => index.count(rows.filter(|row| row.0 != ignored), grid),
-        }
-    }
-
-    /// Labels need not be printable, so the error says only where the two differ.
-    #[inline]
-    fn check_same(&self, other: &Self) -> Result<()> {
-        let same_classes = match (&self.declared, &other.declared) {
-            (Some(ours), Some(theirs)) => {
-                Arc::ptr_eq(ours, theirs) || ours.labels() == theirs.labels()
-            }
-            (ours, theirs) => ours.is_none() && theirs.is_none(),
-        };
-        let [ours, theirs] = if !same_classes {
-            [(self, ""), (other, "other ")].map(|(config, other)| match &config.declared {
-                Some(declared) => format!("{} {other}declared classes", declared.labels().len()),
-                None => "no declared classes".to_owned(),
-            })
-        } else if self.ignored != other.ignored {
-            [(self, "an"), (other, "another")].map(|(config, an)| {
-                format!("{} ignored label", if config.ignored.is_some() { an } else { "no" })
-            })
-        } else {
-            return check::same_config(&self.undefined_parts, &other.undefined_parts);
-        };
-        Err(Error::ConfigMismatch { ours, theirs })
-    }
 }
 
 impl<L: Ord + Hash + Clone> Accumulator for ConfusionMatrix<L> {

@@ -1,6 +1,7 @@
 //! Scores of predicted labels, one label to a row.
 
 mod agreement;
+mod few;
 mod grid;
 mod index;
 mod layout;

@@ -3,7 +3,10 @@
 pub(super) mod format;
 pub(super) mod rows;
 mod scan;
+mod shortcut;
 mod stats;
+
+use std::ops::Range;
 
 pub use format::{Outputs, Target};
 pub use stats::{OutputReport, OutputStats, OutputStatsBuilder};
@@ -36,7 +39,7 @@ pub fn argmax<I: Target, T: Float>(values: &[T], outputs: Outputs) -> Result<Vec
     }
     let rows = values.len().div_ceil(outputs.width());
     outputs.check_shape(rows, values.len())?;
-    let work = |rows: std::ops::Range<usize>| {
+    let work = |rows: Range<usize>| {
         let mut predicted = Vec::with_capacity(rows.len());
         let any_class = |_| Ok(Some(0));
         for_each_row(outputs, values, rows, Needs::Order, any_class, |_, _, row| {
@@ -69,7 +72,10 @@ pub fn top_k_accuracy<I: Target, T: Float>(
     outputs.check()?;
     check_k(k)?;
     outputs.check_shape(targets.len(), values.len())?;
-    let work = |rows| {
+    let work = |rows: Range<usize>| {
+        if let Some(counts) = shortcut::top_k(targets, values, outputs, rows.clone(), k) {
+            return Ok(counts);
+        }
         let (mut hits, mut scored) = (0, 0);
         let class_of = |index| outputs.class_of(targets, index);
         for_each_row(outputs, values, rows, Needs::Order, class_of, |_, _, row| {
@@ -101,7 +107,10 @@ pub fn top_k_accuracy<I: Target, T: Float>(
 ///
 /// As [`OutputStats::update`], and if no row is left to score.
 pub fn log_loss<I: Target, T: Float>(targets: &[I], values: &[T], outputs: Outputs) -> Result<f64> {
-    Ok(one_call(targets, values, OutputStats::builder(outputs))?.log_loss)
+    match shortcut::log_loss(targets, values, outputs) {
+        Some(loss) => Ok(loss),
+        None => Ok(one_call(targets, values, OutputStats::builder(outputs))?.log_loss),
+    }
 }
 
 /// The exponential of the [`log_loss`], from 1 (best) up. A uniform guess among `n` classes has a
@@ -115,8 +124,12 @@ pub fn perplexity<I: Target, T: Float>(
     values: &[T],
     outputs: Outputs,
 ) -> Result<f64> {
-    let report = one_call(targets, values, OutputStats::builder(outputs))?;
-    report.perplexity.ok_or(Error::Overflow { what: "the perplexity" })
+    let perplexity = log_loss(targets, values, outputs)?.exp();
+    if perplexity.is_finite() {
+        Ok(perplexity)
+    } else {
+        Err(Error::Overflow { what: "the perplexity" })
+    }
 }
 
 /// The mean squared distance between the probabilities and the one-hot target: scikit-learn's

@@ -122,7 +122,7 @@ impl<'a, T: Float> Batch<'a, T> {
         }
         let (loss, per_mass, confidence) = match (self.needs, self.pass) {
             (Needs::Order, _) => (0.0, 0.0, 0.0),
-            (_, Pass::Probabilities) => (clipped_loss(target_mass), 1.0, max),
+            (_, Pass::Probabilities) => (-clipped(target_mass).ln(), 1.0, max),
             _ => (max - self.row(index)[class].widen() + sum.ln(), 1.0 / sum, 1.0 / sum),
         };
         let squared_error = (sum_of_squares * per_mass - 2.0 * target_mass) * per_mass + 1.0;
@@ -140,7 +140,7 @@ impl<'a, T: Float> Batch<'a, T> {
         let truth = f64::from(class == 1);
         let (probability, loss) = match (self.needs, self.pass) {
             (Needs::Order, _) => (0.0, 0.0),
-            (_, Pass::Probabilities) => (value, clipped_loss((1.0 - truth - value).abs())),
+            (_, Pass::Probabilities) => (value, -clipped((1.0 - truth - value).abs()).ln()),
             _ => {
                 let odds = (-value.abs()).exp();
                 let wrong_by = (value * (1.0 - 2.0 * truth)).max(0.0);
@@ -169,16 +169,16 @@ impl<'a, T: Float> Batch<'a, T> {
     }
 }
 
-/// The loss of a target given this probability, which is kept away from 0 and 1 as in scikit-learn.
+/// Keeps a target's probability away from 0 and 1, as scikit-learn's log loss does.
 #[inline(always)]
-fn clipped_loss(probability: f64) -> f64 {
-    -probability.clamp(f64::EPSILON, 1.0 - f64::EPSILON).ln()
+pub(super) fn clipped(probability: f64) -> f64 {
+    probability.clamp(f64::EPSILON, 1.0 - f64::EPSILON)
 }
 
 /// How far from 1 a row may sum. Even `f64` probabilities have often been through an `f32` softmax,
 /// whose own sum can lose half a unit in the last place for each class.
 #[inline(always)]
-fn sum_tolerance<T: Float>(classes: usize) -> f64 {
+pub(super) fn sum_tolerance<T: Float>(classes: usize) -> f64 {
     let single = f64::from(f32::EPSILON);
     single.sqrt().max(4.0 * T::ROUNDING) + classes as f64 * single / 2.0
 }

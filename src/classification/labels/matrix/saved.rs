@@ -5,7 +5,9 @@ use std::hash::Hash;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Cell, ConfusionMatrix, ConfusionMatrixBuilder, Counter, Grid, LabelIndex};
+use super::{ConfusionMatrix, ConfusionMatrixBuilder};
+use crate::classification::labels::grid::{Cell, Grid};
+use crate::classification::labels::index::{Counter, LabelIndex};
 use crate::classification::weights;
 use crate::mean::Sum;
 use crate::state::{self, State, require};

@@ -1,0 +1,108 @@
+//! The usual case, a few small labels and no weights, in a dozen instructions a row.
+//!
+//! A label's hash picks its row or column of a small square on the stack. The square is handed on
+//! when the rows end, or as soon as two labels want the same place.
+
+use std::hash::Hash;
+
+use super::index::{Counter, LabelIndex};
+
+const SIDE: usize = u32::BITS as usize;
+/// With fewer rows, clearing and reading the square costs more than it saves.
+const MIN_ROWS: usize = 128;
+
+/// Counts as many leading rows as it can, except those whose truth is `ignored`, and returns the
+/// rest. The slices have one length.
+#[inline]
+pub(super) fn count<'a, L: Eq + Hash + Clone, C: Counter<u64>>(
+    truth: &'a [L],
+    predicted: &'a [L],
+    ignored: Option<&L>,
+    index: &mut LabelIndex<L>,
+    counter: &mut C,
+) -> impl Iterator<Item = (&'a L, &'a L, u64)> + use<'a, L, C> {
+    let mut done = 0;
+    if (MIN_ROWS..u32::MAX as usize).contains(&truth.len()) {
+        // Vacant places hold the first label too. It only ever looks at its own, so they never match.
+        let taken = 1 << (index.hash(&truth[0]) % SIDE);
+        let mut square = Square { labels: [&truth[0]; SIDE], taken, counts: [[0; SIDE]; SIDE] };
+        done = square.fill(truth, predicted, index);
+        square.hand_on(ignored, index, counter);
+    }
+    truth[done..].iter().zip(&predicted[done..]).map(|(truth, predicted)| (truth, predicted, 1))
+}
+
+struct Square<'a, L> {
+    labels: [&'a L; SIDE],
+    /// A bit for each place that a label has claimed.
+    taken: u32,
+    counts: [[u32; SIDE]; SIDE],
+}
+
+impl<'a, L: Eq + Hash + Clone> Square<'a, L> {
+    /// Returns the number of rows counted.
+    #[inline(never)]
+    fn fill(&mut self, truth: &'a [L], predicted: &'a [L], index: &LabelIndex<L>) -> usize {
+        for (done, (truth, predicted)) in truth.iter().zip(predicted).enumerate() {
+            let (row, column) = (index.hash(truth) % SIDE, index.hash(predicted) % SIDE);
+            if !(self.holds(row, truth) && self.holds(column, predicted)) {
+                return done;
+            }
+            self.counts[row][column] += 1;
+        }
+        truth.len()
+    }
+
+    /// Whether `place` is the label's. A vacant place becomes so.
+    #[inline(always)]
+    fn holds(&mut self, place: usize, label: &'a L) -> bool {
+        if self.labels[place] == label {
+            return true;
+        }
+        rarely();
+        let vacant = self.taken >> place & 1 == 0;
+        if vacant {
+            (self.labels[place], self.taken) = (label, self.taken | 1 << place);
+        }
+        vacant
+    }
+
+    fn hand_on(
+        &self,
+        ignored: Option<&L>,
+        index: &mut LabelIndex<L>,
+        counter: &mut impl Counter<u64>,
+    ) {
+        let rows = places(self.taken).filter(|&row| Some(self.labels[row]) != ignored);
+        // A label that was only predicted for ignored rows has not been seen.
+        let (mut seen, mut used) = (0, [0; SIDE]);
+        for row in rows {
+            used[row] =
+                (0..SIDE).fold(0, |bits, at| bits | u32::from(self.counts[row][at] > 0) << at);
+            seen |= used[row] | u32::from(used[row] != 0) << row;
+        }
+        let mut positions = [0; SIDE];
+        places(seen).for_each(|place| positions[place] = index.insert(self.labels[place]));
+        counter.make_room(index.labels().len());
+        for row in places(seen) {
+            for column in places(used[row]) {
+                counter.add(positions[row], positions[column], self.counts[row][column].into());
+            }
+        }
+    }
+}
+
+/// The positions of the bits that are set.
+#[inline(always)]
+fn places(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize % SIDE);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
+/// Tells the compiler to lay the calling branch out of the way.
+#[cold]
+#[inline(always)]
+fn rarely() {}
