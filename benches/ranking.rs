@@ -60,9 +60,7 @@ fn measures(c: &mut Criterion) {
         for measure in names.split_whitespace().map(|name| name.parse::<Measure>().unwrap()) {
             time(c, "one call", format!("{measure}/{len}"), || {
                 let queries = judged.iter().zip(&ids);
-                queries
-                    .filter_map(|(judged, ids)| ranking::score(judged, ids, measure).ok())
-                    .sum::<f64>()
+                queries.filter_map(|(judged, ids)| measure.score(judged, ids).ok()).sum::<f64>()
             });
         }
     }

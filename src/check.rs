@@ -1,6 +1,8 @@
 //! Input checks that several families share.
 
-use crate::{Error, Float, Result};
+use fearless_simd::dispatch;
+
+use crate::{Error, Float, Result, simd};
 
 /// The most that any counter may reach by merging or loading. Below it, counts are exact as
 /// `f64`, and no run is long enough for its updates to overflow them.
@@ -30,10 +32,7 @@ pub(crate) fn shape(input: &'static str, len: usize, rows: usize, columns: usize
 
 /// Reports the first value that is NaN or infinite.
 pub(crate) fn finite<T: Float>(input: &'static str, values: &[T]) -> Result<()> {
-    match values.iter().position(|value| !value.widen().is_finite()) {
-        None => Ok(()),
-        Some(index) => Err(Error::NotFinite { input, index, value: values[index].widen() }),
-    }
+    each(input, values, "finite", |_| true)
 }
 
 /// Reports the first value that is not finite, or else the first that `accept` refuses.
@@ -43,13 +42,25 @@ pub(crate) fn each<T: Float>(
     requirement: &'static str,
     accept: impl Fn(f64) -> bool,
 ) -> Result<()> {
-    finite(input, values)?;
-    match values.iter().position(|value| !accept(value.widen())) {
-        None => Ok(()),
-        Some(index) => {
-            Err(Error::OutOfRange { input, index, value: values[index].widen(), requirement })
-        }
+    // With no early exit the loop vectorises; the culprit is looked for only if there is one.
+    let passes = |all: bool, value: &T| all & value.widen().is_finite() & accept(value.widen());
+    if dispatch!(simd::level(), _ => values.iter().fold(true, passes)) {
+        return Ok(());
     }
+    let mut values = values.iter().map(|value| value.widen()).enumerate();
+    if let Some((index, value)) = values.clone().find(|(_, value)| !value.is_finite()) {
+        return Err(Error::NotFinite { input, index, value });
+    }
+    let refused = values.find(|&(_, value)| !accept(value));
+    refused.map_or(Ok(()), |(index, value)| {
+        Err(Error::OutOfRange { input, index, value, requirement })
+    })
+}
+
+/// Checks that a parameter that counts something is not 0.
+#[inline]
+pub(crate) fn at_least_one(name: &'static str, count: usize) -> Result<()> {
+    if count > 0 { Ok(()) } else { Err(Error::parameter(name, count, "at least 1")) }
 }
 
 /// Checks that there is one finite, non-negative sample weight for each of `rows` rows.

@@ -53,18 +53,18 @@ impl Sealed for f16 {
     // `half`'s own conversion tests for a CPU feature at every value.
     #[inline(always)]
     fn widen(self) -> f64 {
-        const EXPONENT: u32 = 0x7c00;
+        const INFINITY: u32 = 0x7c00;
         const REBIAS: u32 = (127 - 15) << 23;
-        const SUBNORMAL_STEP: f32 = 1.0 / (1 << 24) as f32;
+        const LEAST_NORMAL: f32 = f16::MIN_POSITIVE.to_f32_const();
 
         let bits = u32::from(self.to_bits());
         let (sign, magnitude) = (bits & 0x8000, bits & 0x7fff);
-        let widened = match magnitude & EXPONENT {
-            0 => (magnitude as f32 * SUBNORMAL_STEP).to_bits(),
-            EXPONENT => (magnitude << 13) | f32::INFINITY.to_bits(),
-            _ => (magnitude << 13) + REBIAS,
-        };
-        f32::from_bits(sign << 16 | widened).into()
+        // Of these two readings the right one is the lesser, so no branch has to choose.
+        let as_normal = f32::from_bits((magnitude << 13) + REBIAS);
+        let as_subnormal = as_normal + as_normal - LEAST_NORMAL;
+        let finite = as_normal.to_bits().min(as_subnormal.to_bits());
+        let not_finite = u32::from(magnitude >= INFINITY) * f32::INFINITY.to_bits();
+        f32::from_bits(sign << 16 | finite | not_finite).into()
     }
 }
 

@@ -6,6 +6,7 @@ mod error;
 mod float;
 mod mean;
 mod parallel;
+mod simd;
 #[cfg(feature = "serde")]
 mod state;
 

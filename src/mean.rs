@@ -39,6 +39,13 @@ pub(crate) struct Sum {
     error: f64,
 }
 
+impl From<f64> for Sum {
+    #[inline]
+    fn from(value: f64) -> Self {
+        Self { rounded: value, error: 0.0 }
+    }
+}
+
 impl Sum {
     /// Adds a value by Knuth's two-sum.
     #[inline]
@@ -59,5 +66,19 @@ impl Sum {
     #[inline]
     pub(crate) fn value(self) -> f64 {
         self.rounded + self.error
+    }
+
+    /// Whether a loaded sum is finite and in `range`, give or take rounding, and not made of two
+    /// huge parts that cancel, which would swallow what is added to it.
+    #[cfg(feature = "serde")]
+    pub(crate) fn is_within(self, range: std::ops::RangeInclusive<f64>) -> bool {
+        let (value, (least, most)) = (self.value(), range.into_inner());
+        // Only terms of both signs can leave a sum smaller than its rounding error.
+        let largest_error = if least < 0.0 { most.max(-least) } else { value };
+        let reach = value.abs() * 1e-9;
+        value.is_finite()
+            && value + reach >= least
+            && value - reach <= most
+            && self.error.abs() <= largest_error
     }
 }

@@ -36,6 +36,7 @@ impl Table {
     pub(super) fn of_classes<L: Display + PartialEq>(
         classes: &[ClassReport<L>],
         undefined_parts: UndefinedParts,
+        score: impl Fn(Option<f64>) -> String,
     ) -> Self {
         const SCORES: [Score; 3] = [Score::Precision, Score::Recall, Score::F(Beta::ONE)];
         let mut table = Self::default();
@@ -97,10 +98,14 @@ pub(super) fn label(label: &impl Display) -> String {
     line
 }
 
-pub(super) fn score(score: Option<f64>) -> String {
-    match score {
-        Some(score) if score.abs() < 1e9 => format!("{score:.4}"),
-        Some(score) => format!("{score:.4e}"),
+/// Writes scores to four decimals, unless the format asks for others.
+pub(super) fn score_format(
+    f: &fmt::Formatter<'_>,
+) -> impl Fn(Option<f64>) -> String + Copy + use<> {
+    let decimals = f.precision().unwrap_or(4);
+    move |score| match score {
+        Some(score) if score.abs() < 1e9 => format!("{score:.decimals$}"),
+        Some(score) => format!("{score:.decimals$e}"),
         None => "undefined".to_owned(),
     }
 }

@@ -16,7 +16,11 @@ pub(super) const NO_ROWS: Error = Error::Empty { input: "rows" };
 /// Checks a batch's weights, and returns their sum.
 pub(super) fn checked_sum<W: Float>(weights: &[W], rows: usize) -> Result<f64> {
     check::weights(weights, rows)?;
-    Ok(weights.iter().map(|weight| weight.widen()).sum())
+    // Separate sums do not wait for each other.
+    let (blocks, rest) = weights.as_chunks::<8>();
+    let add = |sums: [f64; 8], block: &[W; 8]| std::array::from_fn(|i| sums[i] + block[i].widen());
+    let sums = blocks.iter().fold([0.0; 8], add);
+    Ok(sums.into_iter().chain(rest.iter().map(|weight| weight.widen())).sum())
 }
 
 /// Passes a total weight through if it is small enough to work with.
@@ -42,7 +46,7 @@ pub(super) fn ratio(part: f64, whole: f64) -> Option<f64> {
 /// Whether a loaded sum could be one of weights.
 #[cfg(feature = "serde")]
 pub(super) fn is_sum(sum: crate::mean::Sum) -> bool {
-    (0.0..=MAX_TOTAL).contains(&sum.value())
+    sum.is_within(0.0..=MAX_TOTAL)
 }
 
 /// A batch's sample weights, if it has any.

@@ -256,9 +256,7 @@ impl Accumulator for Evaluator {
 
 impl Config {
     fn check(&self) -> Result<()> {
-        if self.measures.is_empty() {
-            return Err(Error::parameter("the number of measures", 0, "at least 1"));
-        }
+        check::at_least_one("the number of measures", self.measures.len())?;
         if self.relevance_threshold < 1 {
             let threshold = self.relevance_threshold;
             return Err(Error::parameter("the relevance threshold", threshold, "at least 1"));
@@ -315,18 +313,7 @@ impl crate::state::State for State {
             let defined = queries.checked_sub(total.undefined_queries);
             let defined = defined.ok_or("more undefined queries than queries")?;
             let most_each = if measure.is_count() { check::MAX_COUNT as f64 } else { 1.0 };
-            check_sum(total.sum, defined as f64 * most_each)
+            require(total.sum.is_within(0.0..=defined as f64 * most_each), "a sum is out of range")
         })
     }
-}
-
-/// Checks that a loaded sum is between 0 and `most`, give or take rounding.
-#[cfg(feature = "serde")]
-pub(super) fn check_sum(sum: Sum, most: f64) -> Result<(), String> {
-    // A sum made of two huge parts that cancel would swallow what is added to it.
-    let mut emptied = sum;
-    emptied.add(-sum.value() - 1.0);
-    let in_range = sum.value() >= 0.0 && sum.value() / (1.0 + 1e-12) <= most;
-    let responds = emptied.value() != sum.value();
-    crate::state::require(in_range && responds && sum.value().is_finite(), "a sum is out of range")
 }

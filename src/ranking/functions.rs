@@ -7,55 +7,53 @@ use super::query::{Query, Scratch};
 use super::{Evaluator, Judgments, Measure};
 use crate::{Accumulator, Error, Float, Result};
 
-/// One query's score on any [`Measure`]. Grades of 1 and above are relevant.
-///
-/// # Errors
-///
-/// - [`Undefined`](Error::Undefined) if the score is 0/0, because no item is relevant.
-/// - [`Duplicate`](Error::Duplicate) if an id is repeated above the cut-off.
-/// - [`InvalidParameter`](Error::InvalidParameter) if the cut-off is 0.
-pub fn score<Id: Eq + Hash>(
-    judged: &Judgments<Id>,
-    ranked: &[Id],
-    measure: Measure,
-) -> Result<f64> {
-    check_cutoff(measure.cutoff())?;
-    Scratch::with(|scratch| {
-        let outcome = Query::new(judged, &[measure], 1).ranked(ranked, &mut scratch.pass)?;
-        let undefined =
-            || Error::Undefined { metric: measure.name(), reason: "no item is relevant" };
-        outcome.score(measure).ok_or_else(undefined)
-    })
-}
+impl Measure {
+    /// One query's score. Grades of 1 and above are relevant.
+    ///
+    /// # Errors
+    ///
+    /// - [`Undefined`](Error::Undefined) if the score is 0/0, because no item is relevant.
+    /// - [`Duplicate`](Error::Duplicate) if an id is repeated above the cut-off.
+    /// - [`InvalidParameter`](Error::InvalidParameter) if the cut-off is 0.
+    pub fn score<Id: Eq + Hash>(self, judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
+        check_cutoff(self.cutoff())?;
+        Scratch::with(|scratch| {
+            let outcome = Query::new(judged, &[self], 1).ranked(ranked, &mut scratch.pass)?;
+            let undefined =
+                || Error::Undefined { metric: self.name(), reason: "no item is relevant" };
+            outcome.score(self).ok_or_else(undefined)
+        })
+    }
 
-/// The mean of a [`Measure`] over queries, where `ranked[i]` belongs to `judged[i]`. A query with
-/// no relevant item counts as 0. An [`Evaluator`] has more options, and takes several measures.
-///
-/// ```
-/// use metrics::ranking::{self, Judgments, Measure};
-///
-/// let judged = [Judgments::relevant(["a"]), Judgments::relevant(["b", "c"])];
-/// let ranked = [["a", "b"], ["a", "b"]];
-/// assert_eq!(ranking::mean_score(&judged, &ranked, Measure::RecallAt(2))?, 0.75);
-/// # Ok::<(), metrics::Error>(())
-/// ```
-///
-/// # Errors
-///
-/// Those of [`Evaluator::update_batch`] and [`Accumulator::compute`].
-pub fn mean_score<Id: Eq + Hash + Sync, R: AsRef<[Id]> + Sync>(
-    judged: &[Judgments<Id>],
-    ranked: &[R],
-    measure: Measure,
-) -> Result<f64> {
-    let mut evaluator = Evaluator::new([measure])?;
-    evaluator.update_batch(judged, ranked)?;
-    // `compute` fails if its only measure has no value.
-    Ok(evaluator.compute()?.get(measure).unwrap_or_default())
+    /// The mean over queries, where `ranked[i]` belongs to `judged[i]`. A query with no relevant
+    /// item counts as 0. An [`Evaluator`] has more options, and takes several measures.
+    ///
+    /// ```
+    /// use metrics::ranking::{Judgments, Measure};
+    ///
+    /// let judged = [Judgments::relevant(["a"]), Judgments::relevant(["b", "c"])];
+    /// let ranked = [["a", "b"], ["a", "b"]];
+    /// assert_eq!(Measure::RecallAt(2).mean_score(&judged, &ranked)?, 0.75);
+    /// # Ok::<(), metrics::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Evaluator::update_batch`] and [`Accumulator::compute`].
+    pub fn mean_score<Id: Eq + Hash + Sync, R: AsRef<[Id]> + Sync>(
+        self,
+        judged: &[Judgments<Id>],
+        ranked: &[R],
+    ) -> Result<f64> {
+        let mut evaluator = Evaluator::new([self])?;
+        evaluator.update_batch(judged, ranked)?;
+        // `compute` fails if its only measure has no value.
+        Ok(evaluator.compute()?.get(self).unwrap_or_default())
+    }
 }
 
 /// The share of the top `k` places that hold a relevant item: trec_eval's `P_k`. It divides by `k`
-/// even if fewer items are ranked. Errors are those of [`score`].
+/// even if fewer items are ranked. Errors are those of [`Measure::score`].
 ///
 /// ```
 /// use metrics::ranking::{self, Judgments};
@@ -69,26 +67,26 @@ pub fn precision_at_k<Id: Eq + Hash>(
     ranked: &[Id],
     k: usize,
 ) -> Result<f64> {
-    score(judged, ranked, Measure::PrecisionAt(k))
+    Measure::PrecisionAt(k).score(judged, ranked)
 }
 
 /// The share of all relevant items that are in the top `k`: trec_eval's `recall_k`. It is
-/// undefined if no item is relevant. Errors are those of [`score`].
+/// undefined if no item is relevant. Errors are those of [`Measure::score`].
 pub fn recall_at_k<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id], k: usize) -> Result<f64> {
-    score(judged, ranked, Measure::RecallAt(k))
+    Measure::RecallAt(k).score(judged, ranked)
 }
 
 /// 1 if the top `k` hold a relevant item, and else 0: trec_eval's `success_k`, also called hit
-/// rate. Errors are those of [`score`].
+/// rate. Errors are those of [`Measure::score`].
 pub fn success_at_k<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id], k: usize) -> Result<f64> {
-    score(judged, ranked, Measure::SuccessAt(k))
+    Measure::SuccessAt(k).score(judged, ranked)
 }
 
 /// Normalized discounted cumulative gain of the top `k`, from 0 to 1: trec_eval's `ndcg_cut_k`.
 ///
 /// The gain is the grade, and the ideal ranking is drawn from all judged items. It is undefined if
-/// no grade is positive. For exponential gain, pass [`Measure::ExponentialNdcgAt`] to [`score`],
-/// whose errors these are.
+/// no grade is positive. For exponential gain, use [`Measure::ExponentialNdcgAt`]. Errors are
+/// those of [`Measure::score`].
 ///
 /// ```
 /// use metrics::ranking::{self, Judgments};
@@ -99,38 +97,38 @@ pub fn success_at_k<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id], k: usi
 /// # Ok::<(), metrics::Error>(())
 /// ```
 pub fn ndcg_at_k<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id], k: usize) -> Result<f64> {
-    score(judged, ranked, Measure::NdcgAt(k))
+    Measure::NdcgAt(k).score(judged, ranked)
 }
 
 /// [`ndcg_at_k`] with no cut-off: trec_eval's `ndcg`.
 pub fn ndcg<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
-    score(judged, ranked, Measure::Ndcg)
+    Measure::Ndcg.score(judged, ranked)
 }
 
 /// The mean, over all relevant items, of the precision at each one's rank, which is 0 for those
 /// not ranked. Its mean over queries is trec_eval's `map`. It is undefined if no item is relevant.
-/// Errors are those of [`score`].
+/// Errors are those of [`Measure::score`].
 pub fn average_precision<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
-    score(judged, ranked, Measure::AveragePrecision)
+    Measure::AveragePrecision.score(judged, ranked)
 }
 
 /// 1 / the rank of the first relevant item, or 0 if none is ranked: trec_eval's `recip_rank`. Its
-/// mean over queries is MRR. Errors are those of [`score`].
+/// mean over queries is MRR. Errors are those of [`Measure::score`].
 pub fn reciprocal_rank<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
-    score(judged, ranked, Measure::ReciprocalRank)
+    Measure::ReciprocalRank.score(judged, ranked)
 }
 
 /// The precision at *R*, where *R* items are relevant: trec_eval's `Rprec`. It is undefined if no
-/// item is relevant. Errors are those of [`score`].
+/// item is relevant. Errors are those of [`Measure::score`].
 pub fn r_precision<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
-    score(judged, ranked, Measure::RPrecision)
+    Measure::RPrecision.score(judged, ranked)
 }
 
 /// How seldom relevant items come below those judged not to be, from 0 to 1: trec_eval's `bpref`.
 /// Unjudged items are ignored. It is undefined if no item is relevant. Errors are those of
-/// [`score`].
+/// [`Measure::score`].
 pub fn bpref<Id: Eq + Hash>(judged: &Judgments<Id>, ranked: &[Id]) -> Result<f64> {
-    score(judged, ranked, Measure::Bpref)
+    Measure::Bpref.score(judged, ranked)
 }
 
 /// Sorts `ids` by their `scores`, highest first. Of equal scores the greater id comes first, as in

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::{Error, Result, check};
 
 /// A way to score one query's ranking. Each is between 0 and 1, apart from the three counts.
 ///
@@ -142,10 +142,7 @@ impl Measure {
 }
 
 pub(super) fn check_cutoff(cutoff: Option<usize>) -> Result<()> {
-    match cutoff {
-        Some(0) => Err(Error::parameter("the cut-off k", 0, "at least 1")),
-        _ => Ok(()),
-    }
+    cutoff.map_or(Ok(()), |k| check::at_least_one("the cut-off k", k))
 }
 
 impl FromStr for Measure {

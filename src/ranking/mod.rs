@@ -21,8 +21,8 @@
 //!
 //! | Input | Use |
 //! | --- | --- |
-//! | One query's ranked ids | [`precision_at_k`], [`ndcg_at_k`] and their like, or [`score`] |
-//! | Many queries | [`mean_score`], or an [`Evaluator`] |
+//! | One query's ranked ids | [`precision_at_k`], [`ndcg_at_k`] and their like, or [`Measure::score`] |
+//! | Many queries | [`Measure::mean_score`], or an [`Evaluator`] |
 //! | Ids with unsorted scores | [`Evaluator::update_scored`], or [`rank_by_score`] first |
 //! | TREC files | [`Qrels`], [`Run`] and [`Evaluator::update_run`] |
 //! | Arrays of gains and scores, as in scikit-learn | [`tie_averaged_ndcg`], [`TieAveragedNdcg`] |
@@ -44,13 +44,13 @@ mod trec;
 
 pub use evaluator::{Evaluator, EvaluatorBuilder};
 pub use functions::{
-    average_precision, bpref, mean_score, ndcg, ndcg_at_k, precision_at_k, r_precision,
-    rank_by_score, recall_at_k, reciprocal_rank, score, success_at_k,
+    average_precision, bpref, ndcg, ndcg_at_k, precision_at_k, r_precision, rank_by_score,
+    recall_at_k, reciprocal_rank, success_at_k,
 };
 pub use judgments::Judgments;
 pub use measure::Measure;
 pub use report::{MeasureSummary, QueryScores, RankingReport};
 pub use tie_averaged::{
-    TieAveragedNdcg, TieAveragedNdcgBuilder, TieAveragedNdcgScore, tie_averaged_ndcg,
+    TieAveragedNdcg, TieAveragedNdcgBuilder, TieAveragedNdcgReport, tie_averaged_ndcg,
 };
 pub use trec::{Qrels, Run, RunScores};

@@ -6,10 +6,10 @@
 
 use std::cmp::Ordering;
 
-use fearless_simd::{Level, dispatch, i32x16, prelude::*};
+use fearless_simd::{dispatch, i32x16, prelude::*};
 
 use super::query::check_length;
-use crate::{Float, Result, check};
+use crate::{Float, Result, check, simd};
 
 /// Keys are scanned this many at a time.
 const BLOCK: usize = 64;
@@ -83,7 +83,7 @@ impl Order {
         let Self { keys, leaders } = self;
         leaders.clear();
         let (lowest, highest) =
-            dispatch!(Level::new(), simd => select_leaders(simd, keys, depth, leaders));
+            dispatch!(simd::level(), simd => select_leaders(simd, keys, depth, leaders));
         leaders.sort_unstable();
         lowest >= key(f32::MIN) && highest <= key(f32::MAX)
     }

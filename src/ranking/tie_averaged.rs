@@ -98,7 +98,7 @@ fn highest_first(mut positive: &mut [f64], k: usize) -> &[f64] {
 /// use metrics::Accumulator;
 /// use metrics::ranking::TieAveragedNdcg;
 ///
-/// let mut ndcg = TieAveragedNdcg::builder().k(10).build()?;
+/// let mut ndcg = TieAveragedNdcg::builder().top_k(10).build()?;
 /// ndcg.update(&[vec![2.0, 0.0], vec![0.0, 0.0, 0.0]], &[vec![0.9, 0.1], vec![0.2, 0.5, 0.3]])?;
 /// let result = ndcg.compute()?;
 /// assert_eq!((result.score, result.undefined_queries), (0.5, 1));
@@ -144,7 +144,7 @@ pub struct TieAveragedNdcgBuilder {
 
 impl TieAveragedNdcgBuilder {
     /// Counts only the top `k` places. By default all count.
-    pub fn k(mut self, k: usize) -> Self {
+    pub fn top_k(mut self, k: usize) -> Self {
         self.config.k = Some(k);
         self
     }
@@ -261,7 +261,7 @@ update_from_rows! {
 }
 
 impl Accumulator for TieAveragedNdcg {
-    type Output = TieAveragedNdcgScore;
+    type Output = TieAveragedNdcgReport;
 
     #[inline]
     fn merge(&mut self, other: &Self) -> Result<()> {
@@ -270,7 +270,7 @@ impl Accumulator for TieAveragedNdcg {
         self.absorb(other.state.totals)
     }
 
-    fn compute(&self) -> Result<TieAveragedNdcgScore> {
+    fn compute(&self) -> Result<TieAveragedNdcgReport> {
         let State { config, totals } = &self.state;
         let Totals { queries, undefined_queries, .. } = *totals;
         if queries == 0 {
@@ -280,7 +280,7 @@ impl Accumulator for TieAveragedNdcg {
         let mean = config.undefined_parts.mean(totals.weighted_scores.value(), defined, undefined);
         let reason = "no query has both a positive gain and a positive weight";
         let score = mean.ok_or(Error::Undefined { metric: "ndcg", reason })?.min(1.0);
-        Ok(TieAveragedNdcgScore { score, queries, undefined_queries })
+        Ok(TieAveragedNdcgReport { score, queries, undefined_queries })
     }
 
     fn reset(&mut self) {
@@ -320,7 +320,6 @@ impl crate::state::State for State {
     const KIND: &'static str = "tie-averaged nDCG";
 
     fn check(&self) -> Result<(), String> {
-        use super::evaluator::check_sum;
         use crate::state::require;
         let Totals { queries, undefined_queries, .. } = self.totals;
         let most_weight = |queries: u64| if queries == 0 { 0.0 } else { f64::MAX };
@@ -328,9 +327,11 @@ impl crate::state::State for State {
         require(queries <= check::MAX_COUNT, "too many queries")?;
         require(undefined_queries <= queries, "more undefined queries than queries")?;
         require(self.totals.weight().is_finite(), "the weights are not finite")?;
-        check_sum(self.totals.defined_weight, most_weight(queries - undefined_queries))?;
-        check_sum(self.totals.undefined_weight, most_weight(undefined_queries))?;
-        check_sum(self.totals.weighted_scores, self.totals.defined_weight.value())
+        let Totals { weighted_scores, defined_weight, undefined_weight, .. } = self.totals;
+        let in_range = defined_weight.is_within(0.0..=most_weight(queries - undefined_queries))
+            && undefined_weight.is_within(0.0..=most_weight(undefined_queries))
+            && weighted_scores.is_within(0.0..=defined_weight.value());
+        require(in_range, "a sum is out of range")
     }
 }
 
@@ -338,7 +339,7 @@ impl crate::state::State for State {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub struct TieAveragedNdcgScore {
+pub struct TieAveragedNdcgReport {
     /// The mean nDCG, from 0 to 1.
     pub score: f64,
     /// How many queries were scored.
@@ -347,7 +348,7 @@ pub struct TieAveragedNdcgScore {
     pub undefined_queries: u64,
 }
 
-impl fmt::Display for TieAveragedNdcgScore {
+impl fmt::Display for TieAveragedNdcgReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let decimals = f.precision().unwrap_or(4);
         write!(f, "ndcg {:.decimals$}, queries {}", self.score, self.queries)?;

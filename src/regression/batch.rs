@@ -1,14 +1,13 @@
 //! Turns a caller's slices into checked blocks of `f64`, so that each formula is written and
 //! compiled once for all input types, for weighted rows and for several columns.
 
-use std::any::TypeId;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
 use super::Measure;
 use super::kernels::LANES;
-use crate::{Error, Float, Result, check, parallel};
+use crate::{Error, Float, Result, check, parallel, simd};
 
 /// The values that one thread totals at a time.
 pub(super) const CHUNK: usize = 1 << 14;
@@ -98,7 +97,7 @@ impl<'a, T: Float> Batch<'a, T> {
         if columns > 1 {
             check::shape("truth", truth.len(), rows, columns)?;
         }
-        Ok(Self { level: Level::new(), truth, predicted, weights: None, rows, columns })
+        Ok(Self { level: simd::level(), truth, predicted, weights: None, rows, columns })
     }
 
     #[inline]
@@ -116,8 +115,7 @@ impl<T: Float, W: Float> Batch<'_, T, W> {
     /// Whether kernels should read the caller's slices, and not blocks widened from them.
     #[inline]
     pub(super) fn is_read_directly(&self) -> bool {
-        // The compiler vectorises the widening of `f16` only in a loop of its own.
-        self.weights.is_none() && TypeId::of::<T>() != TypeId::of::<half::f16>()
+        self.weights.is_none()
     }
 
     /// Adds every row to `totals`. `add` adds a range of rows; a large batch is cut into chunks,

@@ -73,9 +73,7 @@ impl PerColumnBuilder {
     pub fn build(self) -> Result<PerColumn> {
         let Self(config) = self;
         config.measure.check()?;
-        if config.columns == 0 {
-            return Err(Error::parameter("columns", 0, "at least 1"));
-        }
+        check::at_least_one("columns", config.columns)?;
         Ok(PerColumn { state: State { config, rows: 0, totals: Vec::new() }, pending: Vec::new() })
     }
 }
@@ -84,7 +82,7 @@ impl PerColumnBuilder {
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub struct ColumnScores {
+pub struct ColumnReport {
     /// What was measured.
     pub measure: Measure,
     /// Each column's score, or `None` where it is undefined: scikit-learn's `raw_values`.
@@ -156,7 +154,7 @@ fn merge(measure: Measure, ours: &mut Vec<Totals>, theirs: &[Totals]) {
 }
 
 impl Accumulator for PerColumn {
-    type Output = ColumnScores;
+    type Output = ColumnReport;
 
     fn merge(&mut self, other: &Self) -> Result<()> {
         let (ours, theirs) = (&mut self.state, &other.state);
@@ -168,7 +166,7 @@ impl Accumulator for PerColumn {
     }
 
     /// Scores each column. It is [`Undefined`](Error::Undefined) only if no column has a score.
-    fn compute(&self) -> Result<ColumnScores> {
+    fn compute(&self) -> Result<ColumnReport> {
         let State { config: Config { measure, undefined_parts, .. }, rows, ref totals } =
             self.state;
         require_rows(rows)?;
@@ -201,7 +199,7 @@ impl Accumulator for PerColumn {
             Totals::Moments(moments) => Some(moments.truth_squares()),
             _ => None,
         });
-        Ok(ColumnScores { measure, columns, mean, variance_weighted, undefined_columns })
+        Ok(ColumnReport { measure, columns, mean, variance_weighted, undefined_columns })
     }
 
     fn reset(&mut self) {
@@ -230,7 +228,7 @@ impl crate::state::State for State {
     }
 }
 
-impl fmt::Display for ColumnScores {
+impl fmt::Display for ColumnReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.measure)?;
         for (column, &score) in self.columns.iter().enumerate() {

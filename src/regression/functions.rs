@@ -2,6 +2,7 @@
 
 use super::Measure;
 use super::batch::{Batch, CHUNK, Domain};
+use super::explained::explained_share;
 use super::loss::LossTotals;
 use crate::{Error, Float, Result};
 
@@ -114,13 +115,13 @@ pub fn gamma_deviance<T: Float>(truth: &[T], predicted: &[T]) -> Result<f64> {
 /// # Ok::<(), Error>(())
 /// ```
 pub fn r2<T: Float>(truth: &[T], predicted: &[T]) -> Result<f64> {
-    Measure::R2.score(truth, predicted)
+    explained_share::<false, T>(truth, predicted)
 }
 
 /// 1 − the variance of the errors / the variance of the truth: [`r2`], but forgiving a constant
 /// bias, and undefined where that is. scikit-learn's `explained_variance_score`.
 pub fn explained_variance<T: Float>(truth: &[T], predicted: &[T]) -> Result<f64> {
-    Measure::ExplainedVariance.score(truth, predicted)
+    explained_share::<true, T>(truth, predicted)
 }
 
 /// Pearson's linear correlation, from −1 to 1. It is [`Undefined`](Error::Undefined) if either

@@ -84,6 +84,61 @@ pub(super) fn loss_sum<L: PlainLoss, T: Float>(level: Level, truth: &[T], predic
     dispatch!(level, simd => kernel::<L, _, T>(simd, truth, predicted))
 }
 
+/// The sum and the sum of squares of the truth's deviations from that of the `center` row, and the
+/// same for the errors. Unless `CENTERED`, the errors have no centre, and only their squares are summed.
+#[inline]
+pub(super) fn deviation_sums<const CENTERED: bool, T: Float>(
+    level: Level,
+    truth: &[T],
+    predicted: &[T],
+    center: [f64; 2],
+) -> [f64; 4] {
+    #[inline(always)]
+    fn add<const CENTERED: bool, S: Simd>(
+        sums: &mut [f64x8<S>; 4],
+        [y, p]: [f64x8<S>; 2],
+        center: [f64; 2],
+    ) {
+        let (deviation, mut error) = (y - center[0], y - p);
+        sums[0] += deviation;
+        sums[1] = deviation.mul_add(deviation, sums[1]);
+        if CENTERED {
+            error -= center[0] - center[1];
+            sums[2] += error;
+        }
+        sums[3] = error.mul_add(error, sums[3]);
+    }
+    #[inline(always)]
+    fn kernel<const CENTERED: bool, S: Simd, T: Float>(
+        simd: S,
+        [y, p]: [&[T]; 2],
+        center: [f64; 2],
+    ) -> [f64; 4] {
+        let (y_pairs, y_rest) = y.as_chunks::<{ 2 * LANES }>();
+        let (p_pairs, p_rest) = p.as_chunks::<{ 2 * LANES }>();
+        let mut streams = [[f64x8::splat(simd, 0.0); 4]; 2];
+        for (y, p) in y_pairs.iter().zip(p_pairs) {
+            let (y, p) = (y.as_chunks().0, p.as_chunks().0);
+            for i in 0..2 {
+                add::<CENTERED, S>(&mut streams[i], [load(simd, &y[i]), load(simd, &p[i])], center);
+            }
+        }
+        for (y, p) in y_rest.chunks(LANES).zip(p_rest.chunks(LANES)) {
+            let y = load_partial(simd, y, center[0]);
+            let p = load_partial(simd, p, center[usize::from(CENTERED)]);
+            add::<CENTERED, S>(&mut streams[0], [y, p], center);
+        }
+        let [a, b] = streams;
+        [
+            (a[0] + b[0]).reduce_sum(),
+            (a[1] + b[1]).reduce_sum(),
+            (a[2] + b[2]).reduce_sum(),
+            (a[3] + b[3]).reduce_sum(),
+        ]
+    }
+    dispatch!(level, simd => kernel::<CENTERED, _, T>(simd, [truth, predicted], center))
+}
+
 /// The largest of some sizes, none of them negative. It is not finite if any of them is not.
 #[inline(always)]
 pub(super) fn largest(level: Level, sizes: impl Iterator<Item = f64>) -> f64 {

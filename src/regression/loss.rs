@@ -162,7 +162,7 @@ impl LossTotals {
     pub(super) fn check(&self, measure: Measure, rows: u64) -> Result<(), String> {
         use crate::state::require;
         let Self { weight, loss, undefined } = self;
-        let valid = weight.is_valid_and_not_negative() && loss.is_valid_and_not_negative();
+        let valid = weight.is_valid() && loss.is_valid();
         require(valid, "totals must be finite and at least 0")?;
         let weightless = weight.value().is_zero();
         require(rows > 0 || weightless, "there is weight without rows")?;

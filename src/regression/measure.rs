@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::batch::{Batch, Domain, require_rows};
 use super::totals::Totals;
-use super::{ColumnScores, PerColumn};
+use super::{ColumnReport, PerColumn};
 use crate::{Accumulator, Error, Float, Result};
 
 /// A regression metric, as a value. Each is described at the function of the same name.
@@ -97,7 +97,7 @@ impl Measure {
         truth: &[T],
         predicted: &[T],
         columns: usize,
-    ) -> Result<ColumnScores> {
+    ) -> Result<ColumnReport> {
         let mut per_column = PerColumn::new(self, columns)?;
         per_column.update(truth, predicted)?;
         per_column.compute()
@@ -110,7 +110,7 @@ impl Measure {
         predicted: &[T],
         columns: usize,
         weights: &[W],
-    ) -> Result<ColumnScores> {
+    ) -> Result<ColumnReport> {
         let mut per_column = PerColumn::new(self, columns)?;
         per_column.update_weighted(truth, predicted, weights)?;
         per_column.compute()

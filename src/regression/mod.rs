@@ -34,6 +34,7 @@
 mod batch;
 mod columns;
 mod evaluator;
+mod explained;
 mod functions;
 mod kernels;
 mod logarithm;
@@ -45,7 +46,7 @@ mod stats;
 mod totals;
 mod wide;
 
-pub use columns::{ColumnScores, PerColumn, PerColumnBuilder};
+pub use columns::{ColumnReport, PerColumn, PerColumnBuilder};
 pub use evaluator::Evaluator;
 pub use functions::*;
 pub use measure::Measure;

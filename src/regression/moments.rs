@@ -195,14 +195,11 @@ impl Moments {
         sums: &MomentSums,
         is_constant: impl Fn(usize) -> bool,
     ) -> Option<Self> {
-        /// Moving from a centre to the mean may shrink the squares this many times, at four bits' cost.
-        const MOST_CANCELLATION: f64 = 16.0;
-
         let offsets = sums.deviations.map(|sum| sum / sums.weight);
         let spread = |series: usize| {
             let (center, offset) = (centers[series], offsets[series]);
-            let squares = sums.squares[series] - sums.deviations[series] * offset;
-            if is_trustworthy(squares) && squares >= sums.squares[series] / MOST_CANCELLATION {
+            if let Some(squares) = about_mean(sums.squares[series], sums.deviations[series], offset)
+            {
                 Some(Spread {
                     center: center.into(),
                     offset: offset.into(),
@@ -239,8 +236,8 @@ impl Moments {
         let totals =
             [self.weight, self.absolute_errors, self.squared_errors, truth, predicted, errors];
         let means_valid = spreads.iter().all(|s| s.center.is_valid() && s.offset.is_valid());
-        require(means_valid && self.products.is_valid(), "means and products must be finite")?;
-        let totals_valid = totals.iter().all(Total::is_valid_and_not_negative);
+        require(means_valid, "means must be finite")?;
+        let totals_valid = totals.iter().all(Total::is_valid);
         require(totals_valid && self.max_error >= 0.0, "totals must be finite and at least 0")?;
 
         let [weight, absolute, squared, truth, predicted, errors] = totals.map(|t| t.value());
@@ -250,14 +247,27 @@ impl Moments {
             "there are totals without weighted rows",
         )?;
         let within = |value: Wide, bound: Wide| value.is_at_most(bound * (1.0 + 1e-9).into());
-        let products = self.products.value();
-        require(within(products * products, truth * predicted), "the correlation is above 1")?;
+        require(
+            self.products.is_valid_within((truth * predicted).sqrt()),
+            "the correlation is above 1",
+        )?;
         require(within(absolute * absolute, squared * weight), "MAE is above RMSE")?;
         require(within(errors, squared), "the errors' variance is above MSE")?;
         let bounded =
             self.max_error.is_infinite() || within(squared, absolute * self.max_error.into());
         require(bounded, "MSE is too large for the largest error")
     }
+}
+
+/// Moves a sum of squared deviations from a centre to the mean, which is `offset` from it, unless
+/// too much is lost to cancellation, overflow or underflow.
+#[inline(always)]
+pub(super) fn about_mean(squares: f64, deviations: f64, offset: f64) -> Option<f64> {
+    /// The squares may shrink this many times, at four bits' cost.
+    const MOST_CANCELLATION: f64 = 16.0;
+
+    let centered = squares - deviations * offset;
+    (is_trustworthy(centered) && centered >= squares / MOST_CANCELLATION).then_some(centered)
 }
 
 /// Most rows are near enough to the means to serve as centres, which saves a pass.

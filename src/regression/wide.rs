@@ -187,8 +187,7 @@ impl Total {
         let before = self.value();
         let scale = before.common_scale(value);
         if scale != self.scale {
-            *self = Self { sum: Sum::default(), scale };
-            self.sum.add(before.fraction_at(scale));
+            *self = Self { sum: before.fraction_at(scale).into(), scale };
         }
         self.sum.add(value.fraction_at(scale));
     }
@@ -207,14 +206,17 @@ impl Total {
         Wide::new(self.sum.value(), self.scale)
     }
 
+    /// Whether a loaded total could be one of terms that are not negative.
     #[cfg(feature = "serde")]
     pub(super) fn is_valid(&self) -> bool {
-        self.sum.value().abs() < STEP && self.value().is_valid()
+        self.sum.is_within(0.0..=STEP) && self.value().is_valid()
     }
 
+    /// Whether a loaded total could be one of terms whose sizes add up to at most `size`.
     #[cfg(feature = "serde")]
-    pub(super) fn is_valid_and_not_negative(&self) -> bool {
-        self.is_valid() && self.sum.value() >= 0.0
+    pub(super) fn is_valid_within(&self, size: Wide) -> bool {
+        let most = size.fraction_at(self.scale).min(STEP);
+        self.sum.is_within(-most..=most) && self.value().is_valid()
     }
 }
 
@@ -222,8 +224,6 @@ impl<V: Into<Wide>> From<V> for Total {
     #[inline]
     fn from(value: V) -> Self {
         let Wide { fraction, scale } = value.into();
-        let mut sum = Sum::default();
-        sum.add(fraction);
-        Self { sum, scale }
+        Self { sum: fraction.into(), scale }
     }
 }

@@ -256,6 +256,8 @@ fn tables_are_aligned_whatever_the_labels_hold() -> Result<()> {
         r"accuracy 0.6667, balanced 0.5000, Matthews undefined, kappa 0.0000 (3 rows)",
     ];
     assert_eq!(matrix.compute()?.to_string(), report.join("\n"));
+    let shorter = format!("{:.1}", matrix.compute()?);
+    assert!(shorter.ends_with("balanced 0.5, Matthews undefined, kappa 0.0 (3 rows)"), "{shorter}");
     Ok(())
 }
 

@@ -48,7 +48,7 @@ macro_rules! assert_laws {
     };
 }
 
-fn label_numbers(report: Report<usize>) -> Vec<Option<f64>> {
+fn label_numbers(report: ClassificationReport<usize>) -> Vec<Option<f64>> {
     let by_class = report.classes.iter().flat_map(|class| [class.f1(), class.specificity()]);
     by_class.chain([Some(report.accuracy), report.matthews, report.quadratic_kappa]).collect()
 }
@@ -92,7 +92,7 @@ proptest! {
         assert_laws!(Curves::default(), flags(seed, rows) => 1, scores(1) => 1, &cuts, |r: CurveReport| {
             vec![r.roc_auc, r.average_precision]
         });
-        assert_laws!(BinnedAuc::default(), flags(seed, rows) => 1, scores(1) => 1, &cuts, |r: BinnedReport| {
+        assert_laws!(BinnedAuc::default(), flags(seed, rows) => 1, scores(1) => 1, &cuts, |r: BinnedAucReport| {
             vec![Some(r.roc_auc), Some(r.error_bound)]
         });
     }

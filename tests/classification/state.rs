@@ -4,7 +4,7 @@ use metrics::classification::*;
 use metrics::{Accumulator, Result};
 use serde_json::json;
 
-use crate::common::state::{assert_resumes, round_trips};
+use crate::common::state::{assert_cancelling_sums_are_refused, assert_resumes, round_trips};
 
 const WEIGHTS: [f64; 3] = [0.1, 2.0, 0.7];
 const TRUTH: [bool; 6] = [true, false, false, true, true, true];
@@ -15,6 +15,7 @@ macro_rules! assert_saves {
     ($name:literal, $empty:expr, $truth:expr, $predicted:expr) => {
         let mut started = $empty;
         started.update_weighted($truth, $predicted, &WEIGHTS)?;
+        assert_cancelling_sums_are_refused(&started);
         assert_resumes(concat!("classification-", $name), &started, |resumed| {
             resumed.update($truth, $predicted)
         });

@@ -105,6 +105,16 @@ pub fn damaged_but_loadable<T: Serialize + DeserializeOwned>(value: &T) -> Vec<T
     loaded
 }
 
+/// Asserts that `value` does not load once any of its sums is made of two huge parts that cancel.
+pub fn assert_cancelling_sums_are_refused<T: Serialize + DeserializeOwned>(value: &T) {
+    let saved = json!(value);
+    for sum in pointers(&saved, String::new()).iter().filter_map(|p| p.strip_suffix("/rounded")) {
+        let mut damaged = saved.clone();
+        *damaged.pointer_mut(sum).unwrap() = json!({"rounded": "1e300", "error": "-1e300"});
+        assert!(serde_json::from_value::<T>(damaged).is_err(), "{sum} loaded");
+    }
+}
+
 fn pointers(value: &Value, here: String) -> Vec<String> {
     let children: Vec<(String, &Value)> = match value {
         Value::Array(items) => items.iter().enumerate().map(|(i, v)| (i.to_string(), v)).collect(),

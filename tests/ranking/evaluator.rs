@@ -186,7 +186,7 @@ fn a_batch_equals_its_queries_one_by_one() -> metrics::Result<()> {
         one_by_one.update(judged, ranked)?;
     }
     for mean in one_by_one.compute()?.measures {
-        assert_close(ranking::mean_score(&judged, &ranked, mean.measure)?, mean.score.unwrap());
+        assert_close(mean.measure.mean_score(&judged, &ranked)?, mean.score.unwrap());
     }
     Ok(())
 }

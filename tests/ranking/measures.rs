@@ -31,14 +31,14 @@ fn every_function_on_a_graded_query() -> metrics::Result<()> {
     assert_close(ranking::bpref(&judged, &ranked)?, (0.5 + 0.5) / 3.0);
     assert_close(ranking::ndcg_at_k(&judged, &ranked, 2)?, second / (3.0 + 2.0 * second));
     assert_close(ranking::ndcg(&judged, &ranked)?, (second + 3.0 * fourth) / (3.5 + 2.0 * second));
-    let exponential = ranking::score(&judged, &ranked, ExponentialNdcg)?;
+    let exponential = ExponentialNdcg.score(&judged, &ranked)?;
     assert_close(exponential, (second + 7.0 * fourth) / (7.5 + 3.0 * second));
     Ok(())
 }
 
 #[test]
 fn average_precision_at_k_divides_by_all_relevant_items() {
-    let score = ranking::score(&Judgments::relevant(0..4), &[0, 1], AveragePrecisionAt(1));
+    let score = AveragePrecisionAt(1).score(&Judgments::relevant(0..4), &[0, 1]);
     assert_eq!(score, Ok(0.25));
 }
 
@@ -46,10 +46,7 @@ fn average_precision_at_k_divides_by_all_relevant_items() {
 fn negative_grades_gain_nothing_and_are_unjudged_for_bpref() {
     let judged = Judgments::graded([("spam", i32::MIN), ("good", 1), ("bad", 0)]).unwrap();
     for measure in [Ndcg, ExponentialNdcg] {
-        assert_close(
-            ranking::score(&judged, &["spam", "good"], measure).unwrap(),
-            0.6309297535714575,
-        );
+        assert_close(measure.score(&judged, &["spam", "good"]).unwrap(), 0.6309297535714575);
     }
     assert_eq!(ranking::bpref(&judged, &["spam", "good"]), Ok(1.0));
     assert_eq!(ranking::bpref(&judged, &["bad", "good"]), Ok(0.0));
@@ -58,9 +55,9 @@ fn negative_grades_gain_nothing_and_are_unjudged_for_bpref() {
 #[test]
 fn the_highest_grades_do_not_overflow() {
     let judged = Judgments::graded([("a", i32::MAX), ("b", i32::MAX - 1), ("c", 1)]).unwrap();
-    assert_close(ranking::score(&judged, &["b"], ExponentialNdcgAt(1)).unwrap(), 0.5);
-    assert_close(ranking::score(&judged, &["a", "b", "c"], ExponentialNdcg).unwrap(), 1.0);
-    assert_close(ranking::score(&judged, &["a", "b", "c"], Ndcg).unwrap(), 1.0);
+    assert_close(ExponentialNdcgAt(1).score(&judged, &["b"]).unwrap(), 0.5);
+    assert_close(ExponentialNdcg.score(&judged, &["a", "b", "c"]).unwrap(), 1.0);
+    assert_close(Ndcg.score(&judged, &["a", "b", "c"]).unwrap(), 1.0);
 }
 
 #[test]
@@ -94,7 +91,7 @@ fn an_id_may_be_listed_twice_but_not_graded_twice() {
 fn without_a_relevant_item_only_ratios_of_zero_are_undefined() {
     for judged in [Judgments::relevant([]), Judgments::graded([("a", 0), ("b", -1)]).unwrap()] {
         for measure in all_measures(3) {
-            let score = ranking::score(&judged, &["a", "b"], measure);
+            let score = measure.score(&judged, &["a", "b"]);
             match measure {
                 Retrieved => assert_eq!(score, Ok(2.0)),
                 Relevant | RelevantRetrieved | ReciprocalRank => assert_eq!(score, Ok(0.0)),
@@ -108,7 +105,7 @@ fn without_a_relevant_item_only_ratios_of_zero_are_undefined() {
 #[test]
 fn an_empty_ranking_scores_positive_zero() {
     for measure in all_measures(3).into_iter().filter(|&measure| measure != Relevant) {
-        let score = ranking::score(&Judgments::relevant([1]), &[], measure);
+        let score = measure.score(&Judgments::relevant([1]), &[]);
         assert_eq!(score.map(f64::to_bits), Ok(0), "{measure}");
     }
 }
@@ -117,11 +114,10 @@ fn an_empty_ranking_scores_positive_zero() {
 fn a_cut_off_may_be_huge_but_not_zero() {
     let judged = Judgments::relevant([1]);
     for measure in cut_measures(0) {
-        let score = ranking::score(&judged, &[1], measure);
+        let score = measure.score(&judged, &[1]);
         assert!(matches!(score, Err(Error::InvalidParameter { .. })), "{measure}");
     }
-    let [precision, others @ ..] =
-        cut_measures(usize::MAX).map(|at| ranking::score(&judged, &[1, 2], at));
+    let [precision, others @ ..] = cut_measures(usize::MAX).map(|at| at.score(&judged, &[1, 2]));
     assert_eq!(precision, Ok(1.0 / usize::MAX as f64));
     assert!(others.iter().all(|score| score == &Ok(1.0)), "{others:?}");
 }

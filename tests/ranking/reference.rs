@@ -50,7 +50,7 @@ fn equals_scikit_learn() {
     for (number, case) in reference_cases("ranking_tie_averaged").iter().enumerate() {
         let Case { gains, scores, k, weights, ndcg: expected } = Case::deserialize(case).unwrap();
         let mut ndcg = k.map_or_else(TieAveragedNdcg::default, |k| {
-            TieAveragedNdcg::builder().k(k).build().unwrap()
+            TieAveragedNdcg::builder().top_k(k).build().unwrap()
         });
         match weights {
             Some(weights) => ndcg.update_weighted(&gains, &scores, &weights).unwrap(),

@@ -5,7 +5,7 @@ use metrics::ranking::{Evaluator, Judgments, Measure, TieAveragedNdcg};
 use serde_json::json;
 
 use crate::all_measures;
-use crate::common::state::{assert_resumes, round_trips};
+use crate::common::state::{assert_cancelling_sums_are_refused, assert_resumes, round_trips};
 
 fn started(measures: Vec<Measure>) -> Evaluator {
     let builder = Evaluator::builder(measures).relevance_threshold(2);
@@ -26,9 +26,10 @@ fn an_evaluator_resumes() {
 
 #[test]
 fn tie_averaged_ndcg_resumes() {
-    let mut ndcg = TieAveragedNdcg::builder().k(2).build().unwrap();
+    let mut ndcg = TieAveragedNdcg::builder().top_k(2).build().unwrap();
     let (gains, scores) = ([[1.0, 0.0, 3.0], [0.0; 3]], [[0.5, 0.5, 0.1]; 2]);
     ndcg.update_weighted(&gains, &scores, &[0.3, 2.0]).unwrap();
+    assert_cancelling_sums_are_refused(&ndcg);
     assert_resumes("ranking-tie-averaged-ndcg", &ndcg, |ndcg| ndcg.update(&gains, &scores));
 }
 

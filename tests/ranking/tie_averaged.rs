@@ -76,7 +76,7 @@ fn bad_input_is_refused_and_changes_nothing() {
         "the cut-off k is 0, but must be at least 1",
     ];
     assert_eq!(errors.map(|error| error.unwrap_err().to_string()), expected);
-    let other = TieAveragedNdcg::builder().k(3).build().unwrap();
+    let other = TieAveragedNdcg::builder().top_k(3).build().unwrap();
     assert!(matches!(ndcg.merge(&other), Err(Error::ConfigMismatch { .. })));
     assert_eq!(ndcg.compute(), before);
 }
@@ -92,7 +92,7 @@ fn batching_and_threads_are_invisible() {
         let (gains, scores) = (rows(count, 4), rows(count, 31));
         let weights: Vec<f64> = (0..count).map(|row| (row % 7) as f64 / 3.0).collect();
         laws::assert_batching_is_invisible(
-            &TieAveragedNdcg::builder().k(10).build().unwrap(),
+            &TieAveragedNdcg::builder().top_k(10).build().unwrap(),
             count,
             &[1, 65, 333],
             |ndcg, at| ndcg.update_weighted(&gains[at.clone()], &scores[at.clone()], &weights[at]),

@@ -70,6 +70,9 @@ fn assert_equals_naive(y: &[f64], p: &[f64], repeats: &[usize]) {
         let weighted = defined(measure.score_weighted(y, p, &weights));
         assert_same(weighted, naive(measure, &repeated_y, &repeated_p), 1e-11, measure);
     }
+    for (measure, function) in crate::QUICKER_FUNCTIONS {
+        assert_same(defined(function(y, p)), naive(measure, y, p), 1e-11, measure);
+    }
     let mut stats = RegressionStats::default();
     stats.update_weighted(y, p, &weights).unwrap();
     for (measure, score) in defined(stats.compute()).iter().flat_map(reported) {

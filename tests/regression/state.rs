@@ -3,7 +3,7 @@
 use metrics::regression::{Evaluator, Measure, PerColumn, RegressionStats};
 use serde_json::json;
 
-use crate::common::state::{assert_resumes, round_trips};
+use crate::common::state::{assert_cancelling_sums_are_refused, assert_resumes, round_trips};
 use crate::measures;
 
 const TRUTH: [f64; 4] = [3.0, 0.5, 2.1, 7.0];
@@ -51,6 +51,11 @@ fn every_measure_round_trips_empty_or_not() {
             assert_eq!(format!("{loaded:?}"), format!("{evaluator:?}"));
         }
     }
+}
+
+#[test]
+fn sums_that_cancel_are_refused() {
+    measures().map(started).iter().for_each(assert_cancelling_sums_are_refused);
 }
 
 #[test]

@@ -78,7 +78,8 @@ impl Ranked {
 
 impl Display for CurveReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [roc_auc, precision] = [self.roc_auc, self.average_precision].map(table::score);
+        let [roc_auc, precision] =
+            [self.roc_auc, self.average_precision].map(table::score_format(f));
         let [positives, negatives] = [self.positives, self.negatives].map(table::count);
         write!(
             f,

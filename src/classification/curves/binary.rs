@@ -81,7 +81,7 @@ pub fn best_threshold<T: Float>(truth: &[bool], scores: &[T], beta: f64) -> Resu
 
 fn rank<T: Float>(truth: &[bool], scores: &[T]) -> Result<Ranked> {
     check::same_length(("truth", truth.len()), ("scores", scores.len()))?;
-    super::check_finite(scores)?;
+    check::finite("scores", scores)?;
     let rows = truth.iter().zip(scores).map(|(&truth, score)| (truth, score.widen()));
     if truth.is_empty() {
         Err(NO_ROWS)

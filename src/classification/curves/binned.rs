@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::areas::{ROC_UNDEFINED, Sweep};
 use super::ranked::Step;
+use crate::classification::table;
 use crate::classification::weights::{self, ALL_ZERO, NO_ROWS, UNWEIGHTED, Weights};
 use crate::mean::Sum;
 use crate::{Accumulator, Error, Float, Result, Update, check};
@@ -19,7 +20,11 @@ const FEW_CELLS: usize = 2;
 /// # Errors
 ///
 /// As [`roc_auc`](super::roc_auc), and if `bins` or a score is out of range.
-pub fn binned_roc_auc<T: Float>(truth: &[bool], scores: &[T], bins: usize) -> Result<BinnedReport> {
+pub fn binned_roc_auc<T: Float>(
+    truth: &[bool],
+    scores: &[T],
+    bins: usize,
+) -> Result<BinnedAucReport> {
     let mut binned = BinnedAuc::builder().bins(bins).build()?;
     binned.update(truth, scores)?;
     binned.compute()
@@ -29,7 +34,7 @@ pub fn binned_roc_auc<T: Float>(truth: &[bool], scores: &[T], bins: usize) -> Re
 ///
 /// Scores in the same bin count as tied. Only such pairs of a positive and a negative row can be
 /// misjudged, each by a half, so the exact AUC is within half their share of all pairs. The result
-/// gives that [`error_bound`](BinnedReport::error_bound). It is at most half the largest share of
+/// gives that [`error_bound`](BinnedAucReport::error_bound). It is at most half the largest share of
 /// either class that falls into one bin: about 0.0001 for evenly spread scores and the default 4,096
 /// bins over 0 to 1. If scores crowd near 0 or 1, bin their logits instead.
 ///
@@ -117,7 +122,7 @@ impl BinnedAucBuilder {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub struct BinnedReport {
+pub struct BinnedAucReport {
     /// The ROC-AUC of the binned scores.
     pub roc_auc: f64,
     /// The most that the exact ROC-AUC can differ from it.
@@ -162,7 +167,7 @@ impl BinnedAuc {
         let Config { bins, lowest, highest } = self.config;
         check::same_length(("truth", truth.len()), ("scores", scores.len()))?;
         let requirement = "in the range given to the builder, which is 0 to 1 by default";
-        super::check_scores(scores, lowest..=highest, requirement)?;
+        check::each("scores", scores, requirement, |score| (lowest <= score) & (score <= highest))?;
         self.admit(!truth.is_empty(), weights::checked_total(weights, truth.len())?)?;
 
         let bins_per_unit = self.config.bins_per_unit();
@@ -207,7 +212,7 @@ impl BinnedAuc {
 }
 
 impl Accumulator for BinnedAuc {
-    type Output = BinnedReport;
+    type Output = BinnedAucReport;
 
     fn merge(&mut self, other: &Self) -> Result<()> {
         check::same_config(&self.config, &other.config)?;
@@ -216,7 +221,7 @@ impl Accumulator for BinnedAuc {
         Ok(())
     }
 
-    fn compute(&self) -> Result<BinnedReport> {
+    fn compute(&self) -> Result<BinnedAucReport> {
         if self.total_weight == 0.0 {
             return Err(if self.any_rows { ALL_ZERO } else { NO_ROWS });
         }
@@ -231,7 +236,7 @@ impl Accumulator for BinnedAuc {
         }
         let roc_auc = sweep.roc_auc().ok_or(ROC_UNDEFINED)?;
         let error_bound = 0.5 * tied_pairs / (sweep.positives * sweep.negatives);
-        Ok(BinnedReport { roc_auc, error_bound })
+        Ok(BinnedAucReport { roc_auc, error_bound })
     }
 
     fn reset(&mut self) {
@@ -247,9 +252,14 @@ impl<T: Float> Update<[bool], [T]> for BinnedAuc {
     }
 }
 
-impl Display for BinnedReport {
+impl Display for BinnedAucReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "ROC-AUC {:.4} ± {:.1e}", self.roc_auc, self.error_bound)
+        write!(
+            f,
+            "ROC-AUC {} ± {:.1e}",
+            table::score_format(f)(Some(self.roc_auc)),
+            self.error_bound
+        )
     }
 }
 

@@ -184,16 +184,16 @@ impl ClassCurveReport {
 
 impl Display for ClassCurveReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut table = Table::default();
+        let (mut table, score) = (Table::default(), table::score_format(f));
         table.row("class", ["ROC-AUC", "average precision", "support"]);
         for (label, class) in self.classes.iter().enumerate().take(table::MAX_LINES) {
-            let [roc_auc, precision] = [class.roc_auc, class.average_precision].map(table::score);
+            let [roc_auc, precision] = [class.roc_auc, class.average_precision].map(score);
             table.row(label, [roc_auc, precision, table::count(class.positives)]);
         }
         table.end_classes(self.classes.len());
         for (name, average) in table::averages() {
             let areas = [self.roc_auc(average), self.average_precision(average)];
-            table.row(name, areas.map(|area| table::score(area.ok())));
+            table.row(name, areas.map(|area| score(area.ok())));
         }
         table.fmt(f)
     }

@@ -2,7 +2,7 @@
 
 use super::ranked::Ranked;
 use crate::classification::weights::{self, ALL_ZERO, NO_ROWS, Weights};
-use crate::{Float, Result};
+use crate::{Float, Result, check};
 
 /// A row-major matrix of finite scores, a matching one of truth, and a weight for each row.
 #[derive(Debug, Clone, Default)]
@@ -25,7 +25,7 @@ impl Kept {
         width: usize,
     ) -> Result<()> {
         let rows = weights::matrix_rows(truth.len(), ("scores", scores.len()), width)?;
-        super::check_finite(scores)?;
+        check::finite("scores", scores)?;
         weights::checked_total(weights, rows)?;
         self.truth.extend_from_slice(truth);
         self.scores.extend(scores.iter().map(|score| score.widen()));
@@ -60,8 +60,8 @@ impl Kept {
     #[cfg(feature = "serde")]
     pub(super) fn check(&self, width: usize) -> Result<()> {
         let rows = weights::matrix_rows(self.truth.len(), ("scores", self.scores.len()), width)?;
-        super::check_finite(&self.scores)?;
-        crate::check::weights(&self.weights, rows)
+        check::finite("scores", &self.scores)?;
+        check::weights(&self.weights, rows)
     }
 }
 

@@ -4,7 +4,6 @@ use super::ClassCurveReport;
 use super::by_class::Area;
 use super::kept::Kept;
 use crate::classification::Average;
-use crate::classification::multilabel::check_labels;
 use crate::classification::weights::UNWEIGHTED;
 use crate::{Accumulator, Float, Result, UndefinedParts, Update, check};
 
@@ -89,7 +88,7 @@ impl MultilabelCurvesBuilder {
 
     /// The empty accumulator, or an error if there are no labels.
     pub fn build(self) -> Result<MultilabelCurves> {
-        check_labels(self.0.labels)?;
+        check::at_least_one("labels", self.0.labels)?;
         Ok(MultilabelCurves { state: State { config: self.0, rows: Kept::default() } })
     }
 }
@@ -159,6 +158,8 @@ impl crate::state::State for State {
 
     fn check(&self) -> Result<(), String> {
         let labels = self.config.labels;
-        check_labels(labels).and_then(|()| self.rows.check(labels)).map_err(|e| e.to_string())
+        check::at_least_one("labels", labels)
+            .and_then(|()| self.rows.check(labels))
+            .map_err(|e| e.to_string())
     }
 }

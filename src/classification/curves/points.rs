@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use super::areas::{PRECISION_RECALL_UNDEFINED, ROC_UNDEFINED, Sweep};
 use super::ranked::{Ranked, Step};
 use crate::Result;
-use crate::classification::ClassReport;
 use crate::classification::class::Beta;
+use crate::classification::{ClassReport, table};
 
 /// A point of the ROC curve.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -109,10 +109,9 @@ impl Ranked {
 
 impl Display for BestThreshold {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { threshold, fbeta, precision, recall } = self;
-        write!(
-            f,
-            "threshold {threshold:?}: F {fbeta:.4}, precision {precision:.4}, recall {recall:.4}"
-        )
+        let Self { threshold, fbeta, precision, recall } = *self;
+        let [fbeta, precision, recall] =
+            [fbeta, precision, recall].map(Some).map(table::score_format(f));
+        write!(f, "threshold {threshold:?}: F {fbeta}, precision {precision}, recall {recall}")
     }
 }

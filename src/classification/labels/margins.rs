@@ -3,11 +3,12 @@
 
 use std::hash::Hash;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::few;
 use super::index::{Counter, LabelIndex};
 use crate::classification::ClassReport;
+use crate::simd;
 
 /// A class's true positives, false positives and false negatives.
 pub(super) type Margin = [f64; 3];
@@ -107,7 +108,7 @@ pub(super) fn count_rows<L, const N: usize>(
     const BLOCK: usize = 1 << 15;
     let mut totals = [0.0; N];
     for (truth, predicted) in truth.chunks(BLOCK).zip(predicted.chunks(BLOCK)) {
-        let counts = dispatch!(Level::new(), _simd => count_block(truth, predicted, &tests));
+        let counts = dispatch!(simd::level(), _simd => count_block(truth, predicted, &tests));
         totals = std::array::from_fn(|test| totals[test] + f64::from(counts[test]));
     }
     totals

@@ -9,7 +9,7 @@ use super::few;
 use super::grid::Grid;
 use super::index::LabelIndex;
 use super::layout::Layout;
-use super::{Normalize, Report};
+use super::{ClassificationReport, Normalize};
 use crate::classification::weights::{self, NO_ROWS};
 use crate::mean::Sum;
 use crate::{Accumulator, Float, Result, Update, check};
@@ -21,7 +21,7 @@ mod saved;
 use options::Config;
 pub use options::ConfusionMatrixBuilder;
 
-/// Counts how often each class was predicted as each other. It computes a [`Report`] of every
+/// Counts how often each class was predicted as each other. It computes a [`ClassificationReport`] of every
 /// score of predicted labels.
 ///
 /// Rows are the truth and columns the predictions. The classes are the sorted labels of both
@@ -181,7 +181,7 @@ fn ordered_cells(
 }
 
 impl<L: Ord + Hash + Clone> Accumulator for ConfusionMatrix<L> {
-    type Output = Report<L>;
+    type Output = ClassificationReport<L>;
 
     fn merge(&mut self, other: &Self) -> Result<()> {
         self.config.check_same(&other.config)?;
@@ -197,11 +197,11 @@ impl<L: Ord + Hash + Clone> Accumulator for ConfusionMatrix<L> {
         Ok(())
     }
 
-    fn compute(&self) -> Result<Report<L>> {
+    fn compute(&self) -> Result<ClassificationReport<L>> {
         if self.index.labels().is_empty() {
             return Err(NO_ROWS);
         }
-        Report::new(&self.layout(), self.config.undefined_parts)
+        ClassificationReport::new(&self.layout(), self.config.undefined_parts)
     }
 
     fn reset(&mut self) {

@@ -14,7 +14,7 @@ use std::hash::Hash;
 pub use agreement::Kappa;
 pub use layout::Normalize;
 pub use matrix::{ConfusionMatrix, ConfusionMatrixBuilder};
-pub use report::Report;
+pub use report::ClassificationReport;
 
 use super::Average;
 use super::class::{Beta, Score};
@@ -45,7 +45,10 @@ pub fn confusion_matrix<L: Ord + Hash + Clone>(
 /// println!("{report}");
 /// # Ok::<(), metrics::Error>(())
 /// ```
-pub fn report<L: Ord + Hash + Clone>(truth: &[L], predicted: &[L]) -> Result<Report<L>> {
+pub fn report<L: Ord + Hash + Clone>(
+    truth: &[L],
+    predicted: &[L],
+) -> Result<ClassificationReport<L>> {
     confusion_matrix(truth, predicted)?.compute()
 }
 

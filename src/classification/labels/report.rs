@@ -19,9 +19,9 @@ use crate::{Result, UndefinedParts};
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub struct Report<L> {
+pub struct ClassificationReport<L> {
     /// The number of rows scored, or their total weight.
-    pub rows: f64,
+    pub support: f64,
     /// The share of rows predicted rightly.
     pub accuracy: f64,
     /// The share of rows predicted wrongly.
@@ -46,7 +46,7 @@ pub struct Report<L> {
     undefined_parts: UndefinedParts,
 }
 
-impl<L: Clone> Report<L> {
+impl<L: Clone> ClassificationReport<L> {
     pub(super) fn new(layout: &Layout<'_, L>, undefined_parts: UndefinedParts) -> Result<Self> {
         let mut margins = vec![[0.0; 3]; layout.labels.len()];
         for &(truth, predicted, count) in &layout.cells {
@@ -70,7 +70,7 @@ impl<L: Clone> Report<L> {
             _ => agreement::ordinal_kappas(&classes, &layout.cells),
         };
         Ok(Self {
-            rows,
+            support: rows,
             accuracy,
             hamming_loss: wrong / rows,
             balanced_accuracy: agreement::balanced_accuracy(&classes),
@@ -86,7 +86,7 @@ impl<L: Clone> Report<L> {
     }
 }
 
-impl<L: PartialEq> Report<L> {
+impl<L: PartialEq> ClassificationReport<L> {
     /// The counts and scores of one class, if it was seen or declared.
     pub fn class(&self, label: &L) -> Option<&ClassReport<L>> {
         self.classes.iter().find(|class| class.label == *label)
@@ -99,17 +99,18 @@ impl<L: PartialEq> Report<L> {
     }
 }
 
-impl<L: Display + PartialEq> Display for Report<L> {
+impl<L: Display + PartialEq> Display for ClassificationReport<L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let score = table::score_format(f);
         write!(
             f,
-            "{}\n\naccuracy {:.4}, balanced {:.4}, Matthews {}, kappa {} ({} rows)",
-            Table::of_classes(&self.classes, self.undefined_parts),
-            self.accuracy,
-            self.balanced_accuracy,
-            table::score(self.matthews),
-            table::score(self.kappa),
-            table::count(self.rows),
+            "{}\n\naccuracy {}, balanced {}, Matthews {}, kappa {} ({} rows)",
+            Table::of_classes(&self.classes, self.undefined_parts, score),
+            score(Some(self.accuracy)),
+            score(Some(self.balanced_accuracy)),
+            score(self.matthews),
+            score(self.kappa),
+            table::count(self.support),
         )
     }
 }

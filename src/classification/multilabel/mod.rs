@@ -7,7 +7,7 @@ pub use report::{MultilabelReport, SampleAverage};
 
 use super::class::Beta;
 use super::weights::{self, UNWEIGHTED, Weights};
-use crate::{Accumulator, Error, Float, Result, UndefinedParts, Update, check};
+use crate::{Accumulator, Float, Result, UndefinedParts, Update, check};
 use totals::Totals;
 
 /// Every score of predicted sets of labels. Both slices are flat, row-major matrices of `labels`
@@ -65,13 +65,9 @@ struct Config {
 
 impl Config {
     fn check(self) -> Result<()> {
-        check_labels(self.labels)?;
+        check::at_least_one("labels", self.labels)?;
         Beta::new(self.samples_beta).map(drop)
     }
-}
-
-pub(super) fn check_labels(labels: usize) -> Result<()> {
-    if labels == 0 { Err(Error::parameter("labels", labels, "at least 1")) } else { Ok(()) }
 }
 
 /// The options of a [`MultilabelStats`].

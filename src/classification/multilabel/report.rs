@@ -20,7 +20,7 @@ use crate::{Result, UndefinedParts};
 #[non_exhaustive]
 pub struct MultilabelReport {
     /// The number of rows scored, or their total weight.
-    pub rows: f64,
+    pub support: f64,
     /// The share of rows with every label right, also called subset accuracy or exact match.
     pub accuracy: f64,
     /// The share of all the rows' labels that are wrong.
@@ -68,7 +68,7 @@ impl MultilabelReport {
                 SampleAverage { mean, undefined_rows: scores.undefined_rows }
             });
         Ok(Self {
-            rows,
+            support: rows,
             accuracy,
             hamming_loss: wrong.sum::<f64>() / classes.len() as f64,
             undefined_classes: UndefinedClasses::among(&classes),
@@ -93,14 +93,12 @@ impl MultilabelReport {
 
 impl Display for MultilabelReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut table = Table::of_classes(&self.classes, self.undefined_parts);
+        let score = table::score_format(f);
+        let mut table = Table::of_classes(&self.classes, self.undefined_parts, score);
         let samples = [self.samples_precision, self.samples_recall, self.samples_fbeta];
-        table.row("samples average", samples.map(|average| table::score(average.mean)));
-        let Self { accuracy, hamming_loss, .. } = self;
-        let rows = table::count(self.rows);
-        write!(
-            f,
-            "{table}\n\nexact match {accuracy:.4}, Hamming loss {hamming_loss:.4} ({rows} rows)"
-        )
+        table.row("samples average", samples.map(|average| score(average.mean)));
+        let [accuracy, hamming_loss] = [self.accuracy, self.hamming_loss].map(Some).map(score);
+        let rows = table::count(self.support);
+        write!(f, "{table}\n\nexact match {accuracy}, Hamming loss {hamming_loss} ({rows} rows)")
     }
 }

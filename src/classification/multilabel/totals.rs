@@ -126,12 +126,11 @@ impl Totals {
         };
         require(self.labels.iter().all(adds_up), "a label's counts do not add up")?;
         let within = |scores: &RowScores<Sum>| {
-            let defined = scores.defined_weight.value();
-            is_part(scores.sum.value(), defined)
-                && is_part(defined, weight)
+            scores.sum.is_within(0.0..=scores.defined_weight.value())
+                && scores.defined_weight.is_within(0.0..=weight)
                 && scores.undefined_rows <= self.rows
         };
-        let parts = self.samples.iter().all(within) && is_part(self.exact.value(), weight);
+        let parts = self.samples.iter().all(within) && self.exact.is_within(0.0..=weight);
         require(parts, "a sum over rows exceeds the total")
     }
 }

@@ -12,7 +12,7 @@ pub use format::{Outputs, Target};
 pub use stats::{OutputReport, OutputStats, OutputStatsBuilder};
 
 use super::weights::{NO_ROWS, ratio};
-use crate::{Accumulator, Error, Float, Result};
+use crate::{Accumulator, Error, Float, Result, check};
 use rows::{Needs, for_chunks, for_each_row};
 
 /// The most likely class of each row, the lowest on a tie, as the integer type of your targets.
@@ -70,7 +70,7 @@ pub fn top_k_accuracy<I: Target, T: Float>(
     k: usize,
 ) -> Result<f64> {
     outputs.check()?;
-    check_k(k)?;
+    check::at_least_one("k", k)?;
     outputs.check_shape(targets.len(), values.len())?;
     let work = |rows: Range<usize>| {
         if let Some(counts) = shortcut::top_k(targets, values, outputs, rows.clone(), k) {
@@ -172,8 +172,4 @@ fn one_call<I: Target, T: Float>(
     let mut stats = options.build()?;
     stats.update(targets, values)?;
     stats.compute()
-}
-
-fn check_k(k: usize) -> Result<()> {
-    if k == 0 { Err(Error::parameter("k", k, "at least 1")) } else { Ok(()) }
 }

@@ -8,7 +8,7 @@ use std::f64::consts::{LN_2, LOG2_E};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8, mask64x8};
 
-use crate::Float;
+use crate::{Float, simd};
 
 pub(super) const LANES: usize = 8;
 /// Rows up to this long are scanned side by side.
@@ -60,7 +60,7 @@ pub(super) struct Scanner {
 
 impl Scanner {
     pub(super) fn new(pass: Pass) -> Self {
-        Self { level: Level::new(), pass, tile: [[0.0; LANES]; SHORT_ROW] }
+        Self { level: simd::level(), pass, tile: [[0.0; LANES]; SHORT_ROW] }
     }
 
     /// Scans up to [`LANES`] short rows of one length, each given with its target class.

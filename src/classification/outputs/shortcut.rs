@@ -5,13 +5,13 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x4};
+use fearless_simd::{dispatch, f64x4};
 
 use super::format::{Outputs, Scale, Target};
 use super::rows::{clipped, for_chunks, sum_tolerance};
-use crate::Float;
 use crate::classification::weights::{NO_ROWS, ratio};
 use crate::mean::Sum;
+use crate::{Float, simd};
 
 pub(super) fn log_loss<I: Target, T: Float>(
     targets: &[I],
@@ -95,7 +95,7 @@ fn for_each_row<I: Target, T: Float>(
     mut visit: impl FnMut(&[T], usize),
 ) -> Option<usize> {
     let (width, tolerance) = (outputs.width(), sum_tolerance::<T>(outputs.width()));
-    dispatch!(Level::new(), simd => {
+    dispatch!(simd::level(), simd => {
         let (mut extremes, mut scored) = (Extremes::new(simd), 0);
         for (index, row) in rows.clone().zip(values[rows.start * width..].chunks_exact(width)) {
             let Some(class) = outputs.class_of(targets, index).ok()? else { continue };

@@ -101,7 +101,7 @@ impl OutputStatsBuilder {
 #[non_exhaustive]
 pub struct OutputReport {
     /// The number of rows scored, or their total weight.
-    pub rows: f64,
+    pub support: f64,
     /// The share of rows whose [`argmax`](super::argmax) is the target.
     pub accuracy: f64,
     /// The `k` of `top_k_accuracy`.
@@ -176,7 +176,7 @@ impl OutputStats {
 impl Config {
     fn check(self) -> Result<()> {
         self.outputs.check()?;
-        super::check_k(self.k)?;
+        check::at_least_one("k", self.k)?;
         match self.bins {
             1..=MAX_BINS => Ok(()),
             bins => Err(Error::parameter("bins", bins, "between 1 and 10,000")),
@@ -301,7 +301,7 @@ impl Accumulator for OutputStats {
             return Err(LOSS_OVERFLOW);
         }
         Ok(OutputReport {
-            rows,
+            support: rows,
             accuracy: totals.right.value() / rows,
             k: config.k,
             top_k_accuracy: totals.in_top_k.value() / rows,
@@ -339,25 +339,28 @@ impl crate::state::State for State {
         require(if weight > 0.0 { *any_rows } else { loss.value() == 0.0 }, "totals lack rows")?;
         let gap = gaps.iter().map(|gap| gap.value().abs()).sum();
         // A Brier score passes 2 by a little where a row's sum was rounded up.
-        let parts = [right.value(), in_top_k.value(), brier.value() / 4.0, gap];
-        require(parts.into_iter().all(|part| is_part(part, weight)), "a total exceeds the weight")
+        let parts = right.is_within(0.0..=weight)
+            && in_top_k.is_within(0.0..=weight)
+            && brier.is_within(0.0..=4.0 * weight)
+            && gaps.iter().all(|gap| gap.is_within(-weight..=weight));
+        require(parts && is_part(gap, weight), "a total exceeds the weight")
     }
 }
 
 impl Display for OutputReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let score = table::score_format(f);
         write!(
             f,
-            "accuracy {:.4}, top-{} {:.4}, log loss {}, perplexity {}, Brier {:.4}, ECE {:.4} \
-             ({} rows)",
-            self.accuracy,
+            "accuracy {}, top-{} {}, log loss {}, perplexity {}, Brier {}, ECE {} ({} rows)",
+            score(Some(self.accuracy)),
             self.k,
-            self.top_k_accuracy,
-            table::score(Some(self.log_loss)),
-            self.perplexity.map_or("too large".to_owned(), |value| table::score(Some(value))),
-            self.brier_score,
-            self.calibration_error,
-            table::count(self.rows),
+            score(Some(self.top_k_accuracy)),
+            score(Some(self.log_loss)),
+            self.perplexity.map_or("too large".to_owned(), |value| score(Some(value))),
+            score(Some(self.brier_score)),
+            score(Some(self.calibration_error)),
+            table::count(self.support),
         )
     }
 }

@@ -64,9 +64,7 @@ impl<L: Ord + Hash + Clone> ConfusionMatrixBuilder<L> {
     pub fn build(self) -> Result<ConfusionMatrix<L>> {
         let Self { classes, ignored, undefined_parts } = self;
         let declare = |classes: Vec<L>| {
-            if classes.is_empty() {
-                return Err(Error::parameter("the number of classes", 0, "at least 1"));
-            }
+            check::at_least_one("the number of classes", classes.len())?;
             check::limit("the number of classes", classes.len() as u64, MAX_DECLARED as u64)?;
             let index = LabelIndex::of_distinct(&classes);
             index.map(Arc::new).map_err(|index| Error::Duplicate { input: "classes", index })
