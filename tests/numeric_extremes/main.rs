@@ -1,0 +1,89 @@
+//! Every public numeric function on extreme input gives a right score or a typed error.
+//!
+//! Overflow shows differently with and without optimisation, so run this with `--release` too.
+
+mod classification;
+mod ranking;
+mod regression;
+
+use std::fmt::{Debug, Display};
+use std::ops::RangeInclusive;
+
+use metrics::{Accumulator, Result};
+
+const FLOATS: [f64; 14] = [
+    f64::NAN,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    f64::MIN,
+    -1e300,
+    -1.0,
+    -0.0,
+    0.0,
+    5e-324,
+    1e-300,
+    0.5,
+    1.0,
+    1e300,
+    f64::MAX,
+];
+const SIZES: [usize; 6] = [0, 1, 2, 1 << 31, usize::MAX - 1, usize::MAX];
+const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
+
+/// Every two of [`FLOATS`].
+fn pairs() -> impl Iterator<Item = [f64; 2]> {
+    FLOATS.into_iter().flat_map(|first| FLOATS.map(|second| [first, second]))
+}
+
+fn all_finite(values: &[f64]) -> bool {
+    values.iter().all(|value| value.is_finite())
+}
+
+fn are_weights(weights: &[f64]) -> bool {
+    all_finite(weights) && weights.iter().all(|&weight| weight >= 0.0)
+}
+
+/// Asserts that a score is an error or in `range`.
+#[track_caller]
+fn assert_in(score: Result<f64>, range: RangeInclusive<f64>, input: impl Debug) {
+    assert!(score.iter().all(|score| range.contains(score)), "{score:?} for {input:?}");
+}
+
+/// Asserts that a call gives `expected`, or an error where that is `None`.
+#[track_caller]
+fn assert_gives(score: Result<f64>, expected: Option<f64>, input: impl Debug) {
+    let agrees = match (&score, expected) {
+        (Ok(score), Some(expected)) => (score - expected).abs() <= 1e-12 * expected.abs().max(1.0),
+        (score, expected) => score.is_err() && expected.is_none(),
+    };
+    assert!(agrees, "{score:?}, not {expected:?}, for {input:?}");
+}
+
+/// Asserts that a result holds no NaN or infinity.
+#[track_caller]
+fn assert_finite(result: &Result<impl Debug>, input: impl Debug) {
+    let text = format!("{:?}", result.as_ref().ok());
+    assert!(!text.contains("NaN") && !text.contains("inf"), "{text} for {input:?}");
+}
+
+/// Updates `accumulator`, which changes nothing if it fails, and then merges, computes and prints.
+/// Returns the result of the one update.
+#[track_caller]
+fn exercised<A: Accumulator<Output: Debug + Display>>(
+    accumulator: Result<A>,
+    update: impl Fn(&mut A) -> Result<()>,
+    input: impl Debug,
+) -> Result<A::Output> {
+    let mut accumulator = accumulator?;
+    if let Err(error) = update(&mut accumulator) {
+        let unchanged = matches!(accumulator.compute(), Err(metrics::Error::Empty { .. }));
+        assert!(unchanged, "a failed update added rows for {input:?}");
+        return Err(error);
+    }
+    let result = accumulator.compute();
+    assert_finite(&result, &input);
+    assert!(result.iter().all(|report| !report.to_string().is_empty()));
+    let doubled = accumulator.merge(&accumulator.clone()).and_then(|()| accumulator.compute());
+    assert_finite(&doubled, &input);
+    result
+}
