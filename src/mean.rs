@@ -17,6 +17,14 @@ pub enum UndefinedParts {
 }
 
 impl UndefinedParts {
+    /// Its name in signatures.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::CountAsZero => "zero",
+            Self::Skip => "skip",
+        }
+    }
+
     /// The mean of parts whose defined values add up to `sum`, given the total weight (or number)
     /// of the defined and of the undefined ones.
     pub(crate) fn mean(self, sum: f64, defined: f64, undefined: f64) -> Option<f64> {

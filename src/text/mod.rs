@@ -1,12 +1,91 @@
-//! Metrics for generated text.
+//! Metrics for generated text: BLEU, ROUGE, METEOR, chrF, TER, WER, CER and, with the `bertscore`
+//! feature, BERTScore.
+//!
+//! The references come first. A segment's [`References`] are one string or several, and in a batch
+//! `references[i]` belongs to `candidates[i]`. Scores are fractions: BLEU 0.337, not 33.7.
+//!
+//! | Metric | One segment | A corpus | Accumulator, with options |
+//! | --- | --- | --- | --- |
+//! | BLEU | [`bleu`] | [`corpus_bleu`] | [`Bleu`] |
+//! | ROUGE | [`rouge_n`], [`rouge_l`], [`rouge_lsum`], [`rouge_s`], [`rouge_su`] | | [`Rouge`] |
+//! | METEOR | [`meteor`] | | [`Meteor`] |
+//! | chrF, chrF++ | [`chrf`] | [`corpus_chrf`] | [`Chrf`] |
+//! | TER | [`ter`] | [`corpus_ter`] | [`Ter`] |
+//! | WER, CER | [`wer`], [`cer`] | [`corpus_wer`], [`corpus_cer`] | [`Wer`], [`Cer`] |
+//!
+//! The accumulators all have the same methods, and their memory does not grow with the segments
+//! seen.
+//!
+//! ```
+//! use metrics::{Accumulator, text};
+//!
+//! let references = [["We sail at dawn.", "We set sail at dawn."], ["It rained all day.", ""]];
+//! let candidates = ["We sail at dawn.", "It snowed all day."];
+//!
+//! let mut bleu = text::Bleu::default();
+//! bleu.update(&references, &candidates)?;
+//! println!("{}", bleu.compute()?);
+//!
+//! // A score for each segment, and the same from a model's token ids.
+//! assert_eq!(bleu.segment_scores(&references, &candidates)?[0], Some(1.0));
+//! assert_eq!(bleu.segment_scores_tokens(&[vec![5u32, 9, 2]], &[vec![5, 9, 2]])?, [Some(1.0)]);
+//! # Ok::<(), metrics::Error>(())
+//! ```
+//!
+//! A segment, with its references, may have up to 2²⁶ bytes or tokens. To build a metric of your
+//! own, see [`Tokenizer`], [`ngram`] and [`lcs`].
 
-#[cfg(feature = "bertscore")]
-mod bertscore;
+// Primitives, which know no metric.
+mod custom;
+mod edit_distance;
+mod interner;
+pub mod lcs;
+mod masks;
+pub mod ngram;
+mod occurrences;
 mod porter;
 mod references;
+mod scratch;
+mod segment;
+mod skip_bigram;
+mod stemmer;
+mod strips;
+mod tokenize;
+mod unicode;
+mod vocabulary;
 #[cfg(feature = "wordnet")]
 mod wordnet;
 
+// What runs a metric.
+mod batch;
+mod metric;
+mod running;
+mod segment_mean;
+
+// The metrics.
+#[cfg(feature = "bertscore")]
+mod bertscore;
+mod bleu;
+mod chrf;
+mod meteor;
+mod rouge;
+mod ter;
+mod wer;
+
 #[cfg(feature = "bertscore")]
 pub use bertscore::*;
-pub use references::References;
+pub use bleu::{Bleu, BleuBuilder, BleuReport, Smoothing, bleu, corpus_bleu};
+pub use chrf::{Chrf, ChrfBuilder, ChrfReport, chrf, corpus_chrf};
+pub use custom::Custom;
+pub use meteor::{Meteor, MeteorBuilder, MeteorReport, Synonyms, meteor};
+pub use references::{References, TokenReferences};
+pub use rouge::{
+    Rouge, RougeBuilder, RougeReport, RougeScore, RougeScores, RougeVariant, rouge_l, rouge_lsum,
+    rouge_n, rouge_s, rouge_su,
+};
+pub use stemmer::Stemmer;
+pub use ter::{Ter, TerBuilder, TerReport, corpus_ter, ter};
+pub use tokenize::Tokenizer;
+pub use wer::{
+    Cer, CerBuilder, ErrorRateReport, Wer, WerBuilder, cer, corpus_cer, corpus_wer, wer,
+};

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::unicode::is_space;
 use crate::{Error, Result};
 
 /// The references of one segment: one string, or a slice, array or `Vec` of strings.
@@ -48,6 +49,50 @@ impl<R: References + ?Sized> References for &R {
     }
 }
 
+/// The references of one segment as ready tokens: one sequence of `T`, or a slice, array or `Vec`
+/// of sequences. An empty reference beside one that is not empty is ignored.
+pub trait TokenReferences<T>: Sync {
+    /// How many references there are.
+    fn count(&self) -> usize;
+
+    /// The tokens of the reference at `index`, which is below [`count`](Self::count).
+    fn tokens(&self, index: usize) -> &[T];
+}
+
+macro_rules! token_references {
+    (one: $({$($generics:tt)*} $sequence:ty),*) => {$(
+        impl<T: Sync, $($generics)*> TokenReferences<T> for $sequence {
+            fn count(&self) -> usize {
+                1
+            }
+
+            fn tokens(&self, _: usize) -> &[T] {
+                &self[..]
+            }
+        }
+    )*};
+    (several: $({$($generics:tt)*} $sequence:ty),*) => {$(
+        token_references!(list: {$($generics)*} Vec<$sequence>, {$($generics)*} &Vec<$sequence>);
+        token_references!(list: {$($generics)*} &[$sequence]);
+        token_references!(list: {const N: usize, $($generics)*} [$sequence; N]);
+        token_references!(list: {const N: usize, $($generics)*} &[$sequence; N]);
+    )*};
+    (list: $({$($generics:tt)*} $list:ty),*) => {$(
+        impl<T: Sync, $($generics)*> TokenReferences<T> for $list {
+            fn count(&self) -> usize {
+                self.len()
+            }
+
+            fn tokens(&self, index: usize) -> &[T] {
+                &self[index][..]
+            }
+        }
+    )*};
+}
+token_references!(one: {} Vec<T>, {} &Vec<T>, {} &[T]);
+token_references!(one: {const M: usize} [T; M], {const M: usize} &[T; M]);
+token_references!(several: {} Vec<T>, {} &Vec<T>, {} &[T], {const M: usize} [T; M]);
+
 /// The references that `segment` is scored against: those that are not blank, or the first alone
 /// if all are.
 pub(crate) fn usable<R: Copy>(
@@ -62,14 +107,15 @@ pub(crate) fn usable<R: Copy>(
     Ok(std::iter::once(filled.next().unwrap_or(first)).chain(filled))
 }
 
-/// Whitespace as Python's `str.split` and `str.strip` see it.
-#[inline]
-pub(crate) const fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{1c}'..='\u{1f}')
-}
-
 /// Whether a text is empty or all whitespace.
 #[inline]
 pub(crate) fn is_blank(text: &str) -> bool {
     text.chars().all(is_space)
+}
+
+/// The tokens of a whole segment.
+#[inline]
+pub(crate) fn token_count<T>(references: &impl TokenReferences<T>, candidate: &[T]) -> usize {
+    let lengths = (0..references.count()).map(|index| references.tokens(index).len());
+    lengths.fold(candidate.len(), usize::saturating_add)
 }

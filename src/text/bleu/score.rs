@@ -1,0 +1,160 @@
+//! BLEU's statistics and formula.
+
+use std::fmt;
+
+use crate::text::metric::Totals;
+use crate::text::ngram::{self, ByOrder, Matcher};
+use crate::text::segment::Segment;
+use crate::{Error, Result};
+
+/// What stands in for the precision of an order without matches, which would make BLEU 0.
+///
+/// These are sacreBLEU's methods, after Chen and Cherry (2014). A candidate with no match at any
+/// order scores 0 under all of them.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Smoothing {
+    /// Nothing: BLEU is 0.
+    None,
+    /// This many matches, from 0 to 1. sacreBLEU's usual value is 0.1.
+    Floor(#[cfg_attr(feature = "serde", serde(with = "crate::state::float"))] f64),
+    /// This is added to the matches and totals of every order above 1. The usual value is 1.
+    AddK(#[cfg_attr(feature = "serde", serde(with = "crate::state::float"))] f64),
+    /// Half a match for the first such order, a quarter for the second, and so on.
+    #[default]
+    Exp,
+}
+
+impl Smoothing {
+    pub(super) fn check(self) -> Result<()> {
+        match self {
+            Self::Floor(floor) if !(0.0..=1.0).contains(&floor) => {
+                Err(Error::parameter("the smoothing floor", floor, "from 0 to 1"))
+            }
+            Self::AddK(k) if !(0.0..f64::INFINITY).contains(&k) => {
+                Err(Error::parameter("the smoothing k", k, "finite and at least 0"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Smoothing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => f.write_str("none"),
+            Self::Floor(floor) => write!(f, "floor[{floor}]"),
+            Self::AddK(k) => write!(f, "add-k[{k}]"),
+            Self::Exp => f.write_str("exp"),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Counts {
+    pub(super) matches: ByOrder<u64>,
+    /// The candidates' n-grams, so the first is their length.
+    pub(super) totals: ByOrder<u64>,
+    pub(super) reference_length: u64,
+    /// Tells an order that only the candidates lack from one that neither side has.
+    longest_reference: u64,
+}
+
+impl Counts {
+    #[inline]
+    pub(super) fn zero(orders: usize) -> Self {
+        let zeros = || ByOrder::from_elem(0, orders);
+        Self { matches: zeros(), totals: zeros(), reference_length: 0, longest_reference: 0 }
+    }
+
+    pub(super) fn add_segment(&mut self, segment: &Segment, matcher: &mut Matcher) {
+        let length = segment.candidate().len();
+        matcher.add_matches(segment.pairs(), &mut self.matches);
+        for (total, order) in self.totals.iter_mut().zip(1..) {
+            *total += ngram::total(length, order);
+        }
+        let lengths = segment.references().map(<[u32]>::len);
+        let closest = lengths.clone().min_by_key(|&other| (other.abs_diff(length), other));
+        self.reference_length += closest.unwrap_or(0) as u64;
+        self.longest_reference = self.longest_reference.max(lengths.max().unwrap_or(0) as u64);
+    }
+
+    pub(super) fn brevity_penalty(&self) -> f64 {
+        let (candidate, reference) = (self.totals[0] as f64, self.reference_length as f64);
+        if candidate >= reference { 1.0 } else { (1.0 - reference / candidate).exp() }
+    }
+
+    /// The smoothed precisions, up to the first order of which the candidates have no n-gram.
+    pub(super) fn precisions(&self, smoothing: Smoothing) -> impl Iterator<Item = f64> {
+        let smoothing = if self.matches[0] == 0 { Smoothing::None } else { smoothing };
+        let mut halved = 1.0;
+        self.matches.iter().zip(&self.totals).zip(1..).map_while(
+            move |((&matches, &total), order)| {
+                let (matches, total) = match smoothing {
+                    Smoothing::AddK(k) if order > 1 => (matches as f64 + k, total as f64 + k),
+                    Smoothing::Floor(floor) if matches == 0 => (floor, total as f64),
+                    Smoothing::Exp if matches == 0 => {
+                        halved /= 2.0;
+                        (halved, total as f64)
+                    }
+                    _ => (matches as f64, total as f64),
+                };
+                (total > 0.0).then(|| matches / total)
+            },
+        )
+    }
+
+    /// The brevity penalty times the weighted geometric mean of the precisions.
+    pub(super) fn bleu(
+        &self,
+        weights: &[f64],
+        smoothing: Smoothing,
+        effective_order: bool,
+    ) -> Result<f64> {
+        if self.matches[0] == 0 && (self.totals[0] > 0 || self.longest_reference > 0) {
+            return Ok(0.0);
+        }
+        let (mut orders, mut log_sum, mut weight_sum) = (0, 0.0, 0.0);
+        for (precision, &weight) in self.precisions(smoothing).zip(weights) {
+            orders += 1;
+            weight_sum += weight;
+            log_sum += if weight > 0.0 { weight * precision.ln() } else { 0.0 };
+        }
+        let first_missing = (orders..weights.len()).find(|&index| weights[index] > 0.0);
+        match first_missing.filter(|_| !effective_order || weight_sum == 0.0) {
+            None => Ok(self.brevity_penalty() * (log_sum / weight_sum).exp()),
+            Some(index) if self.longest_reference > index as u64 => Ok(0.0),
+            Some(_) => Err(Error::Undefined {
+                metric: "BLEU",
+                reason: "no candidate or reference is long enough to have every order of n-gram",
+            }),
+        }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(super) fn is_possible(&self, orders: usize, segments: u64) -> bool {
+        let falls = |counts: &[u64]| counts.len() == orders && counts.is_sorted_by(|a, b| a >= b);
+        falls(&self.matches)
+            && falls(&self.totals)
+            && self.matches.iter().zip(&self.totals).all(|(matches, total)| matches <= total)
+            && self.totals.windows(2).all(|pair| pair[0] - pair[1] <= segments)
+            && self.reference_length <= self.longest_reference.saturating_mul(segments)
+    }
+}
+
+impl Totals for Counts {
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        self.matches.iter_mut().zip(&other.matches).for_each(|(ours, theirs)| *ours += theirs);
+        self.totals.iter_mut().zip(&other.totals).for_each(|(ours, theirs)| *ours += theirs);
+        self.reference_length += other.reference_length;
+        self.longest_reference = self.longest_reference.max(other.longest_reference);
+    }
+
+    #[inline]
+    fn largest(&self) -> u64 {
+        self.reference_length.max(self.longest_reference).max(*self.totals.first().unwrap_or(&0))
+    }
+}

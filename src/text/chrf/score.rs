@@ -1,0 +1,104 @@
+//! chrF's statistics and formula.
+
+use crate::text::metric::Totals;
+use crate::text::ngram::{self, ByOrder, Matcher};
+use crate::text::segment::Pair;
+
+/// The n-grams of one order.
+#[derive(Debug, Clone, Copy, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct OrderCounts {
+    matches: u64,
+    candidate: u64,
+    reference: u64,
+}
+
+#[derive(Debug, Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Counts {
+    /// The orders of characters, and then those of words.
+    orders: ByOrder<OrderCounts>,
+    /// Whether any text had an n-gram, which the counts do not show if only candidates had.
+    pub(super) has_text: bool,
+}
+
+impl Counts {
+    #[inline]
+    pub(super) fn zero(orders: usize) -> Self {
+        Self { orders: ByOrder::from_elem(OrderCounts::default(), orders), has_text: false }
+    }
+
+    /// Appends the counts of a pair's orders from 1 to `max_order`.
+    pub(super) fn push_orders(&mut self, pair: Pair<'_>, max_order: usize, matcher: &mut Matcher) {
+        let mut matches = ByOrder::from_elem(0, max_order);
+        matcher.add_matches([pair], &mut matches);
+        self.has_text |= !pair.reference.is_empty() || !pair.candidate.is_empty();
+        self.orders.extend(matches.iter().zip(1..).map(|(&matches, order)| {
+            let reference = ngram::total(pair.reference.len(), order);
+            // As in sacreBLEU, an order that the reference lacks costs the candidate nothing.
+            let candidate =
+                if reference > 0 { ngram::total(pair.candidate.len(), order) } else { 0 };
+            OrderCounts { matches, candidate, reference }
+        }));
+    }
+
+    /// chrF times 100. It is worked out on that scale, in sacreBLEU's order of operations, so that
+    /// the same references tie.
+    pub(super) fn percent(&self, beta: f64, epsilon_smoothing: bool) -> f64 {
+        const EPSILON: f64 = 1e-16;
+        let factor = beta * beta;
+        let share = |part: u64, all: u64| if all > 0 { part as f64 / all as f64 } else { EPSILON };
+        let shares = |counts: &OrderCounts| {
+            (share(counts.matches, counts.candidate), share(counts.matches, counts.reference))
+        };
+        let f_score = |(precision, recall): (f64, f64)| {
+            let denominator = factor * precision + recall;
+            (denominator > 0.0).then(|| (1.0 + factor) * precision * recall / denominator)
+        };
+
+        if epsilon_smoothing {
+            let f_scores =
+                self.orders.iter().map(|counts| f_score(shares(counts)).unwrap_or(EPSILON));
+            return 100.0 * f_scores.sum::<f64>() / self.orders.len() as f64;
+        }
+        let (mut precision, mut recall, mut orders) = (0.0, 0.0, 0.0);
+        for counts in self.orders.iter().filter(|counts| counts.candidate > 0) {
+            let shares = shares(counts);
+            (precision, recall, orders) = (precision + shares.0, recall + shares.1, orders + 1.0);
+        }
+        if orders == 0.0 {
+            return 0.0;
+        }
+        100.0 * f_score((precision / orders, recall / orders)).unwrap_or(0.0)
+    }
+
+    #[cfg(feature = "serde")]
+    pub(super) fn is_possible(&self, orders: usize) -> bool {
+        let is_possible = |counts: &OrderCounts| {
+            counts.matches <= counts.candidate.min(counts.reference)
+                && (counts.reference > 0 || counts.candidate == 0)
+        };
+        self.orders.len() == orders
+            && self.orders.iter().all(is_possible)
+            && (self.has_text || self.largest() == 0)
+    }
+}
+
+impl Totals for Counts {
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        for (ours, theirs) in self.orders.iter_mut().zip(&other.orders) {
+            ours.matches += theirs.matches;
+            ours.candidate += theirs.candidate;
+            ours.reference += theirs.reference;
+        }
+        self.has_text |= other.has_text;
+    }
+
+    #[inline]
+    fn largest(&self) -> u64 {
+        self.orders
+            .iter()
+            .fold(0, |largest, counts| largest.max(counts.candidate).max(counts.reference))
+    }
+}

@@ -1,0 +1,111 @@
+//! Numbers distinct things 0, 1, 2, … in the order of their first appearance.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::fast::RandomState;
+
+/// So sparse for a sentence that a collision, and its mispredicted branch, is rare.
+const MIN_SLOTS: usize = 4096;
+
+/// A hash table that is never cleared, and that does not branch on whether a key is new.
+#[derive(Default)]
+pub(crate) struct Interner<Key> {
+    /// Each id is stored plus `base`, so whatever earlier rounds left is below `base`.
+    slots: Vec<u32>,
+    slot_mask: usize,
+    base: u32,
+    keys: Vec<Key>,
+    hasher: RandomState,
+}
+
+impl<Key: Copy> Interner<Key> {
+    /// Forgets all keys, and makes room for up to `capacity` new ones.
+    #[inline]
+    pub(crate) fn restart(&mut self, capacity: usize) {
+        let slots = (2 * capacity).next_power_of_two().max(MIN_SLOTS);
+        self.base += self.keys.len() as u32;
+        if slots > self.slots.len() {
+            (self.slots, self.base) = (vec![0; slots], 1);
+        } else if self.base > u32::MAX / 2 {
+            self.slots.fill(0);
+            self.base = 1;
+        }
+        self.slot_mask = slots - 1;
+        self.keys.clear();
+    }
+
+    /// The distinct keys, by id.
+    #[inline]
+    pub(crate) fn keys(&self) -> &[Key] {
+        &self.keys
+    }
+
+    #[inline(always)]
+    pub(crate) fn hash(&self, value: impl Hash) -> u64 {
+        self.hasher.hash_one(value)
+    }
+
+    /// The id of a key that is its own value.
+    #[inline(always)]
+    pub(crate) fn id(&mut self, key: Key) -> u32
+    where
+        Key: Hash + Eq,
+    {
+        self.id_by(self.hash(key), key, |held| *held == key)
+    }
+
+    /// The id of a key that stands for some value, which `is_same` compares with another key's.
+    #[inline(always)]
+    pub(crate) fn id_by(&mut self, hash: u64, key: Key, is_same: impl Fn(&Key) -> bool) -> u32 {
+        // A free slot reads as the new key's own id, so it passes the comparison as a match would.
+        let new = self.keys.len();
+        self.keys.push(key);
+        let mut slot = hash as usize;
+        loop {
+            let held = &mut self.slots[slot & self.slot_mask];
+            let id = new.min(held.wrapping_sub(self.base) as usize);
+            // The second test is for a user's token that does not equal itself.
+            if is_same(&self.keys[id]) || id == new {
+                *held = self.base + id as u32;
+                self.keys.truncate(new + usize::from(id == new));
+                return id as u32;
+            }
+            slot = slot.wrapping_add(1);
+        }
+    }
+
+    /// The id of a key that has one already.
+    pub(crate) fn find(&self, hash: u64, is_same: impl Fn(&Key) -> bool) -> Option<u32> {
+        let slots = (0..).map(|step| (hash as usize).wrapping_add(step) & self.slot_mask);
+        slots
+            .map(|slot| self.slots[slot].wrapping_sub(self.base))
+            .take_while(|&id| (id as usize) < self.keys.len())
+            .find(|&id| is_same(&self.keys[id as usize]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_with_one_hash_stay_apart() {
+        let mut interner = Interner::default();
+        interner.restart(5);
+        let ids = [7, 8, 7, 9, 8].map(|key| interner.id_by(u64::MAX, key, |held| *held == key));
+        assert_eq!(ids, [0, 1, 0, 2, 1]);
+        assert_eq!(interner.find(u64::MAX, |held| *held == 9), Some(2));
+        assert_eq!(interner.find(u64::MAX, |held| *held == 1), None);
+    }
+
+    #[test]
+    fn earlier_rounds_are_forgotten_when_the_base_starts_over() {
+        let mut interner = Interner::default();
+        interner.restart(3);
+        interner.base = u32::MAX / 2 - 4;
+        for round in 0..5 {
+            interner.restart(3);
+            assert_eq!([round + 1, round, round + 1].map(|key| interner.id(key)), [0, 1, 0]);
+        }
+    }
+}

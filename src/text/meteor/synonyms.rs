@@ -1,0 +1,123 @@
+//! Where METEOR's synonyms come from.
+
+use std::fmt;
+
+use crate::text::Custom;
+use crate::text::vocabulary::Vocabulary;
+#[cfg(feature = "wordnet")]
+use crate::text::wordnet;
+use crate::{Error, Result};
+
+/// The words that METEOR lets stand for one another.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Synonyms {
+    /// No synonym stage.
+    None,
+    /// English synonyms from Princeton's WordNet 3.0, looked up as NLTK does. They are built in by
+    /// the `wordnet` feature, and are an error without it.
+    WordNet,
+    /// Your own, from [`Synonyms::custom`].
+    Custom(Custom<Vec<String>>),
+}
+
+impl Synonyms {
+    /// Your own synonyms: for a candidate's word, the lower-case reference words that it may match.
+    /// Give different sets different names: see [`Custom`].
+    ///
+    /// By default both sides are stems. For a dictionary of whole words, also set
+    /// [`whole_word_synonyms`](crate::text::MeteorBuilder::whole_word_synonyms).
+    pub fn custom(
+        name: &str,
+        synonyms: impl Fn(&str) -> Vec<String> + Send + Sync + 'static,
+    ) -> Self {
+        Self::Custom(Custom::new(name, synonyms))
+    }
+
+    pub(super) fn check_present(&self) -> Result<()> {
+        match self {
+            Self::Custom(custom) => custom.function("synonyms").map(drop),
+            Self::WordNet if !cfg!(feature = "wordnet") => Err(Error::parameter(
+                "the source of synonyms",
+                self,
+                "`Synonyms::None` or your own in a build without the `wordnet` feature",
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Synonyms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => f.write_str("none"),
+            Self::WordNet => f.write_str("wordnet-3.0"),
+            Self::Custom(custom) => custom.fmt(f),
+        }
+    }
+}
+
+/// Finds a word's synonyms among some of a segment's words.
+#[derive(Default)]
+pub(super) struct Thesaurus {
+    /// The wanted words that WordNet has, as its index and their id, sorted.
+    #[cfg(feature = "wordnet")]
+    wanted: Vec<(u32, u32)>,
+    /// A bit for each of them, by index, which turns most synonyms away without a search.
+    #[cfg(feature = "wordnet")]
+    filter: [u64; 32],
+}
+
+impl Thesaurus {
+    /// Sets the words that [`visit`](Self::visit) must find.
+    #[cfg_attr(not(feature = "wordnet"), expect(unused_variables))]
+    pub(super) fn want(
+        &mut self,
+        source: &Synonyms,
+        words: &Vocabulary,
+        ids: impl Iterator<Item = u32>,
+    ) {
+        #[cfg(feature = "wordnet")]
+        if *source == Synonyms::WordNet {
+            self.wanted.clear();
+            self.wanted
+                .extend(ids.filter_map(|id| Some((wordnet::lemma(words.word(id))?.index(), id))));
+            self.wanted.sort_unstable();
+            self.filter.fill(0);
+            for &(index, _) in &self.wanted {
+                self.filter[index as usize / 64 % 32] |= 1 << (index % 64);
+            }
+        }
+    }
+
+    /// Visits the id of each wanted synonym of the word with `id`, and perhaps of others.
+    pub(super) fn visit(
+        &self,
+        source: &Synonyms,
+        words: &Vocabulary,
+        id: u32,
+        mut visit: impl FnMut(u32),
+    ) -> Result<()> {
+        match source {
+            Synonyms::Custom(custom) => {
+                let synonyms = custom.function("synonyms")?(words.word(id));
+                synonyms.iter().filter_map(|synonym| words.find(synonym)).for_each(&mut visit);
+            }
+            #[cfg(feature = "wordnet")]
+            Synonyms::WordNet if !self.wanted.is_empty() => {
+                wordnet::synonyms(words.word(id), |lemma| {
+                    let index = lemma.index();
+                    if self.filter[index as usize / 64 % 32] >> (index % 64) & 1 == 1
+                        && let Ok(at) =
+                            self.wanted.binary_search_by_key(&index, |&(index, _)| index)
+                    {
+                        visit(self.wanted[at].1);
+                    }
+                })
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! ROUGE (Lin, 2004): -N, -L and -Lsum as rouge_score computes them, -S and -SU as ROUGE-1.5.5.
+
+mod options;
+mod overlap;
+mod variant;
+
+use options::{Options, UNDEFINED};
+pub use variant::{RougeReport, RougeScore, RougeScores, RougeVariant};
+
+use super::metric::Metric;
+use super::running::text_accumulator;
+use super::{References, Stemmer, Tokenizer, batch};
+use crate::{Result, UndefinedParts};
+
+/// ROUGE-N: the n-grams of the given order that a candidate shares with its best reference.
+///
+/// Like every variant, it is 0 if only one side has anything to count and undefined if neither
+/// has. [`Rouge`] has the options, and scores a corpus.
+///
+/// ```
+/// let score = metrics::text::rouge_n("the cat sat on the mat", "the cat sat", 2)?;
+/// assert_eq!((score.precision, score.recall), (1.0, 0.4));
+/// # Ok::<(), metrics::Error>(())
+/// ```
+pub fn rouge_n(references: impl References, candidate: &str, order: usize) -> Result<RougeScore> {
+    rouge(references, candidate, RougeVariant::N(order))
+}
+
+/// ROUGE-L: the longest common subsequence of a candidate and its best reference.
+///
+/// It runs across line breaks. The product of the two lengths may be up to 10¹¹.
+pub fn rouge_l(references: impl References, candidate: &str) -> Result<RougeScore> {
+    rouge(references, candidate, RougeVariant::L)
+}
+
+/// ROUGE-Lsum: ROUGE-L sentence by sentence, so that the order of sentences does not matter.
+///
+/// Sentences end at `\n` only: put each on a line of its own first.
+pub fn rouge_lsum(references: impl References, candidate: &str) -> Result<RougeScore> {
+    rouge(references, candidate, RougeVariant::Lsum)
+}
+
+/// ROUGE-S: shared pairs of tokens in order, with at most `max_gap` others between them.
+///
+/// ```
+/// let score = metrics::text::rouge_s("He bought the house", "He bought the blue house", None)?;
+/// assert_eq!((score.precision, score.recall), (0.6, 1.0));
+/// # Ok::<(), metrics::Error>(())
+/// ```
+pub fn rouge_s(
+    references: impl References,
+    candidate: &str,
+    max_gap: Option<usize>,
+) -> Result<RougeScore> {
+    rouge(references, candidate, RougeVariant::S(max_gap))
+}
+
+/// ROUGE-SU: [`rouge_s`] with unigrams too, all but the last token's as in ROUGE-1.5.5.
+pub fn rouge_su(
+    references: impl References,
+    candidate: &str,
+    max_gap: Option<usize>,
+) -> Result<RougeScore> {
+    rouge(references, candidate, RougeVariant::Su(max_gap))
+}
+
+fn rouge(
+    references: impl References,
+    candidate: &str,
+    variant: RougeVariant,
+) -> Result<RougeScore> {
+    let options = Options::of(&[variant]);
+    options.check_options()?;
+    batch::score(&options, references, candidate)?.get(variant).ok_or(UNDEFINED)
+}
+
+text_accumulator! {
+    /// Running ROUGE: the mean over segments of each variant's precision, recall and F1. By
+    /// default the variants are ROUGE-1, -2 and -L.
+    ///
+    /// Ready tokens have no lines and no spelling, so they are an error with Lsum or a stemmer.
+    ///
+    /// ```
+    /// use metrics::Accumulator;
+    /// use metrics::text::{Rouge, RougeVariant, Stemmer};
+    ///
+    /// let mut rouge = Rouge::builder().stemmer(Stemmer::Porter).build()?;
+    /// rouge.update(&["The dogs were running"], &["A dog runs"])?;
+    /// let rouge_l = rouge.compute()?.get(RougeVariant::L);
+    /// assert_eq!(rouge_l.map(|score| score.recall), Some(0.5));
+    /// # Ok::<(), metrics::Error>(())
+    /// ```
+    Rouge, RougeBuilder, options: Options, score: RougeScores, report: RougeReport
+}
+
+impl RougeBuilder {
+    /// The variants to compute.
+    pub fn variants(self, variants: impl IntoIterator<Item = RougeVariant>) -> Self {
+        Self(Options { variants: variants.into_iter().collect(), ..self.0 })
+    }
+
+    /// The tokenizer. The default, [`Tokenizer::Words`], suits every script.
+    pub fn tokenizer(self, tokenizer: Tokenizer) -> Self {
+        Self(Options { tokenizer, ..self.0 })
+    }
+
+    /// Whether to lower-case the texts for a tokenizer that keeps case. Off by default, as in
+    /// rouge_score; the default tokenizer always lower-cases.
+    pub fn lowercase(self, lowercase: bool) -> Self {
+        Self(Options { lowercase, ..self.0 })
+    }
+
+    /// The stemmer for tokens of over three characters, with any tokenizer. None by default.
+    pub fn stemmer(self, stemmer: Stemmer) -> Self {
+        Self(Options { stemmer, ..self.0 })
+    }
+
+    /// Whether to sum the counts over a segment's references, as ROUGE-1.5.5's formula A does. By
+    /// default each variant takes the first reference with the best F1.
+    pub fn pool_references(self, pool_references: bool) -> Self {
+        Self(Options { pool_references, ..self.0 })
+    }
+
+    /// What the means do with a segment where neither side has anything to count.
+    pub fn undefined_parts(self, undefined_parts: UndefinedParts) -> Self {
+        Self(Options { undefined_parts, ..self.0 })
+    }
+}

@@ -1,0 +1,147 @@
+//! What each variant of ROUGE counts, and the formula that they share.
+
+use std::ops::Range;
+
+use super::RougeVariant;
+use crate::Result;
+use crate::text::lcs;
+use crate::text::ngram::{self, ByOrder, Matcher};
+use crate::text::scratch::refill;
+use crate::text::segment::{Pair, Segment};
+use crate::text::skip_bigram::{self, SkipMatcher};
+use crate::text::strips::{Strips, check_table_size};
+
+/// The units that two texts share, and that each has.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Overlap {
+    hits: u64,
+    reference: u64,
+    candidate: u64,
+}
+
+impl Overlap {
+    /// Precision, recall and F1, unless neither side has a unit.
+    #[inline]
+    pub(super) fn scores(self) -> Option<[f64; 3]> {
+        if self.hits == 0 {
+            return (self.reference > 0 || self.candidate > 0).then_some([0.0; 3]);
+        }
+        let precision = self.hits as f64 / self.candidate as f64;
+        let recall = self.hits as f64 / self.reference as f64;
+        Some([precision, recall, 2.0 * precision * recall / (precision + recall)])
+    }
+
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            hits: self.hits + other.hits,
+            reference: self.reference + other.reference,
+            candidate: self.candidate + other.candidate,
+        }
+    }
+
+    /// The overlap with the higher F1, or this one on a tie.
+    pub(super) fn or_better(self, other: Self) -> Self {
+        let f1 = |overlap: Self| overlap.scores().map(|[_, _, f1]| f1);
+        if f1(other) > f1(self) { other } else { self }
+    }
+
+    #[inline]
+    fn of(hits: u64, pair: Pair<'_>, units: impl Fn(usize) -> u64) -> Self {
+        Self {
+            hits,
+            reference: units(pair.reference.len()),
+            candidate: units(pair.candidate.len()),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Counter {
+    ngrams: Matcher,
+    ngram_matches: ByOrder<u64>,
+    skip_bigrams: SkipMatcher,
+    strips: Strips,
+    is_in_union: Vec<bool>,
+    unused: Vec<u32>,
+}
+
+impl Counter {
+    /// Starts on a pair, with one pass for all orders of n-gram.
+    pub(super) fn start(&mut self, pair: Pair<'_>, max_order: usize) {
+        self.ngram_matches.clear();
+        if max_order > 0 {
+            self.ngram_matches.resize(max_order, 0);
+            self.ngrams.add_matches([pair], &mut self.ngram_matches);
+        }
+    }
+
+    /// The overlap of the pair that was started on, each text being one sentence.
+    #[inline]
+    pub(super) fn count(&mut self, variant: RougeVariant, pair: Pair<'_>) -> Result<Overlap> {
+        Ok(match variant {
+            RougeVariant::N(order) => {
+                Overlap::of(self.ngram_matches[order - 1], pair, |len| ngram::total(len, order))
+            }
+            RougeVariant::L | RougeVariant::Lsum => {
+                Overlap::of(lcs::length_of(&mut self.strips, pair)? as u64, pair, |len| len as u64)
+            }
+            RougeVariant::S(max_gap) => self.count_skip_bigrams(pair, max_gap)?,
+            RougeVariant::Su(max_gap) => {
+                // ROUGE-1.5.5 leaves out each text's last unigram.
+                let [reference, candidate] =
+                    [pair.reference, pair.candidate].map(|ids| &ids[..ids.len().saturating_sub(1)]);
+                let (shorter, mut hits) = (Pair { reference, candidate, ..pair }, [0]);
+                self.ngrams.add_matches([shorter], &mut hits);
+                let unigrams = Overlap::of(hits[0], shorter, |len| len as u64);
+                self.count_skip_bigrams(pair, max_gap)?.plus(unigrams)
+            }
+        })
+    }
+
+    fn count_skip_bigrams(&mut self, pair: Pair<'_>, max_gap: Option<usize>) -> Result<Overlap> {
+        let reach = max_gap.map_or(usize::MAX, |gap| gap.saturating_add(1));
+        let hits = self.skip_bigrams.matches(pair, reach)?;
+        Ok(Overlap::of(hits, pair, |len| skip_bigram::total(len, reach)))
+    }
+
+    /// ROUGE-Lsum between two runs of the texts of `lines`.
+    ///
+    /// A reference token is a hit if it is in its line's LCS with some candidate line, and the
+    /// candidate still has a copy of it that no hit has used.
+    pub(super) fn count_by_lines(
+        &mut self,
+        lines: &Segment,
+        reference: Range<usize>,
+        candidate: Range<usize>,
+    ) -> Result<Overlap> {
+        let whole = Pair {
+            reference: lines.joined(reference.clone()),
+            candidate: lines.joined(candidate.clone()),
+            id_count: lines.id_count,
+        };
+        // A strip has 64 rows however short its line is, and starting one costs a few columns.
+        check_table_size(
+            whole.reference.len() + 64 * reference.len(),
+            whole.candidate.len() + 4 * candidate.len(),
+        )?;
+        let unused = refill(&mut self.unused, lines.id_count, 0);
+        whole.candidate.iter().for_each(|&id| unused[id as usize] += 1);
+
+        let mut hits = 0;
+        for reference in reference.map(|line| lines.text(line)) {
+            let is_in_union = refill(&mut self.is_in_union, reference.len(), false);
+            for candidate in candidate.clone().map(|line| lines.text(line)) {
+                let pair = Pair { reference, candidate, ..whole };
+                lcs::trace(&mut self.strips, pair, |row, _, is_match| {
+                    is_in_union[row] |= is_match
+                })?;
+            }
+            for (&id, &is_in_union) in reference.iter().zip(&*is_in_union) {
+                let is_hit = is_in_union & (unused[id as usize] > 0);
+                unused[id as usize] -= u32::from(is_hit);
+                hits += u64::from(is_hit);
+            }
+        }
+        Ok(Overlap::of(hits, whole, |len| len as u64))
+    }
+}

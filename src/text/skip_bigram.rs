@@ -1,0 +1,119 @@
+//! Skip-bigrams: ordered pairs of tokens with a bounded or unbounded gap between them.
+
+use super::occurrences::{NOWHERE, Occurrences};
+use super::scratch::refill;
+use super::segment::Pair;
+use crate::{Result, check};
+
+/// A few seconds of work: with no limit on the gap, two texts of 250,000 words of ordinary prose.
+const MAX_STEPS: u64 = 10_000_000_000;
+
+/// How many pairs a text of `len` tokens has whose second is at most `reach` after their first.
+pub(crate) fn total(len: usize, reach: usize) -> u64 {
+    let (len, reach) = (len as u64, reach.min(len) as u64);
+    reach * len - reach * (reach + 1) / 2
+}
+
+/// Counts clipped matches one first token at a time, so memory is linear in the input.
+#[derive(Default)]
+pub(crate) struct SkipMatcher {
+    /// For each id, whether the reference and the candidate have it.
+    present: Vec<[bool; 2]>,
+    sides: [Side; 2],
+    /// How often each id follows the current first token in the reference. Zeros between uses.
+    unclaimed: Vec<u64>,
+}
+
+impl SkipMatcher {
+    pub(crate) fn matches(&mut self, pair: Pair<'_>, reach: usize) -> Result<u64> {
+        let present = refill(&mut self.present, pair.id_count, [false; 2]);
+        let texts = [pair.reference, pair.candidate];
+        for (side, ids) in texts.iter().enumerate() {
+            ids.iter().for_each(|&id| present[id as usize][side] = true);
+        }
+        let is_shared = |id: u32| present[id as usize] == [true; 2];
+        for (side, ids) in self.sides.iter_mut().zip(texts) {
+            side.read(ids, pair.id_count, is_shared);
+        }
+        let [reference, candidate] = &self.sides;
+        let shared_ids = (0..pair.id_count as u32).filter(|&id| is_shared(id));
+        let steps = (reference.ids.len() + candidate.ids.len()) as u64
+            * shared_ids.clone().count().min(reach) as u64;
+        check::limit("the number of skip-bigrams to compare", steps, MAX_STEPS)?;
+
+        let unclaimed = refill(&mut self.unclaimed, pair.id_count, 0);
+        let mut matches = 0;
+        for first in shared_ids {
+            reference.followers(first, reach, |id, copies| unclaimed[id] += copies);
+            candidate.followers(first, reach, |id, copies| {
+                let claimed = unclaimed[id].min(copies);
+                unclaimed[id] -= claimed;
+                matches += claimed;
+            });
+            reference.followers(first, reach, |id, _| unclaimed[id] = 0);
+        }
+        Ok(matches)
+    }
+}
+
+/// The tokens of one text that the other has too.
+#[derive(Default)]
+struct Side {
+    ids: Vec<u32>,
+    /// Where each of `ids` is in the whole text.
+    positions: Vec<u32>,
+    /// Indices into `ids`, first on top.
+    occurrences: Occurrences,
+}
+
+impl Side {
+    fn read(&mut self, text: &[u32], id_count: usize, is_shared: impl Fn(u32) -> bool) {
+        self.ids.resize(text.len(), 0);
+        self.positions.resize(text.len(), 0);
+        let mut len = 0;
+        for (position, &id) in (0..).zip(text) {
+            (self.ids[len], self.positions[len]) = (id, position);
+            len += usize::from(is_shared(id));
+        }
+        self.ids.truncate(len);
+        self.positions.truncate(len);
+        self.occurrences.restart(id_count, len);
+        (0..len).rev().for_each(|index| self.occurrences.push(self.ids[index], index as u32));
+    }
+
+    /// Visits each token within `reach` after some copy of `first`, with how many such copies
+    /// there are. No token is visited twice, however often `first` repeats.
+    #[inline]
+    fn followers(&self, first: u32, reach: usize, mut visit: impl FnMut(usize, u64)) {
+        // The copies from `oldest` up to `next`, exclusive, are in reach of the token at `at`.
+        let mut oldest = self.occurrences.top(first);
+        let (mut next, mut copies, mut at) = (oldest, 0, 0);
+        while oldest != NOWHERE {
+            if copies == 0 || at > next as usize {
+                (at, copies) = (next as usize + 1, copies + 1);
+                next = self.occurrences.below(next);
+            }
+            let out_of_reach = self.end_of_reach(oldest as usize, reach);
+            let end = out_of_reach.min((next as usize).saturating_add(1));
+            self.ids[at..end].iter().for_each(|&id| visit(id as usize, copies));
+            at = end;
+            if at == self.ids.len() {
+                return;
+            } else if at == out_of_reach {
+                (oldest, copies) = (self.occurrences.below(oldest), copies - 1);
+            }
+        }
+    }
+
+    /// The index of the first token that is over `reach` after the one at `index`.
+    #[inline]
+    fn end_of_reach(&self, index: usize, reach: usize) -> usize {
+        let last = (self.positions[index] as usize).saturating_add(reach);
+        let near = &self.positions[index..];
+        let near = &near[..near.len().min(reach.saturating_add(1))];
+        match near.last() {
+            Some(&position) if position as usize <= last => index + near.len(),
+            _ => index + near.partition_point(|&position| position as usize <= last),
+        }
+    }
+}

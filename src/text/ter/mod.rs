@@ -1,0 +1,260 @@
+//! Translation edit rate (Snover et al., 2006), as sacreBLEU computes it.
+
+mod band;
+mod shifts;
+
+use std::fmt;
+
+use shifts::ShiftSearch;
+
+use super::edit_distance::error_rate;
+use super::metric::{Metric, Seen, Totals, write_score, yes_no};
+use super::running::text_accumulator;
+use super::segment::{Reader, Segment};
+use super::tokenize::{Boundaries, Case, Rules, Splitter, is_asian_punctuation};
+use super::{References, Tokenizer, batch};
+use crate::mean::Sum;
+use crate::{Error, Result};
+
+/// The translation edit rate of one candidate: sacreBLEU's `sentence_ter` over 100.
+///
+/// It is the fewest edits to reach any reference, where moving a phrase is one edit, over the
+/// references' mean length. Lower is better, and it can pass 1. It is 0 if both sides are blank,
+/// and undefined if only the references are. A text may have up to 250,000 words. [`Ter`] has the
+/// options.
+///
+/// ```
+/// assert_eq!(metrics::text::ter("at dawn we sail", "We sail at dawn")?, 0.25);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+pub fn ter(references: impl References, candidate: &str) -> Result<f64> {
+    batch::score(&Options::default(), references, candidate)
+}
+
+/// The [`ter`] of a corpus, from its pooled edits and lengths: sacreBLEU's `corpus_ter` over 100.
+pub fn corpus_ter(
+    references: &[impl References],
+    candidates: &[impl AsRef<str> + Sync],
+) -> Result<f64> {
+    Ok(batch::report(&Options::default(), references, candidates)?.score)
+}
+
+text_accumulator! {
+    /// Running [`ter`].
+    ///
+    /// ```
+    /// let ter = metrics::text::Ter::builder().no_punct(true).build()?;
+    /// assert_eq!(ter.score("Go north, now!", "go north now")?, 0.0);
+    /// # Ok::<(), metrics::Error>(())
+    /// ```
+    Ter, TerBuilder, options: Options, score: f64, report: TerReport
+}
+
+impl TerBuilder {
+    /// The tokenizer. The default splits at whitespace, but then references that are mostly in
+    /// scripts without spaces are [an error](Error::TokenizerNeeded).
+    pub fn tokenizer(self, tokenizer: Tokenizer) -> Self {
+        Self(Options { tokenizer: Some(tokenizer), ..self.0 })
+    }
+
+    /// Whether to lower-case the texts. On by default.
+    pub fn lowercase(self, lowercase: bool) -> Self {
+        Self(Options { lowercase, ..self.0 })
+    }
+
+    /// Whether to use Tercom's normalization in place of a tokenizer. It is close to `13a`, and
+    /// also splits off `'s`. Off by default.
+    pub fn normalized(self, normalized: bool) -> Self {
+        Self(Options { normalized, ..self.0 })
+    }
+
+    /// Whether to delete `. , ? : ; ! " ( )`, even inside a word. Off by default.
+    pub fn no_punct(self, no_punct: bool) -> Self {
+        Self(Options { no_punct, ..self.0 })
+    }
+
+    /// Whether [`normalized`](Self::normalized) splits off Han characters and Asian punctuation,
+    /// and [`no_punct`](Self::no_punct) deletes the latter. It needs one of them. Off by default.
+    pub fn asian_support(self, asian_support: bool) -> Self {
+        Self(Options { asian_support, ..self.0 })
+    }
+}
+
+/// A corpus's translation edit rate.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct TerReport {
+    /// The edits over the reference length, from 0 up.
+    pub score: f64,
+    /// The shifts, substitutions, deletions and insertions.
+    pub edits: u64,
+    /// The sum over segments of the references' mean length.
+    pub reference_length: f64,
+    /// The segments scored.
+    pub segments: u64,
+    /// The options, to quote beside the score.
+    pub signature: String,
+}
+
+impl fmt::Display for TerReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { edits, reference_length, signature, .. } = self;
+        write_score(f, "TER", self.score)?;
+        write!(f, " (edits {edits}, reference length {reference_length:.1}) {signature}")
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Counts {
+    edits: u64,
+    reference_length: Sum,
+}
+
+impl Totals for Counts {
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        self.edits += other.edits;
+        self.reference_length.merge(other.reference_length);
+    }
+
+    #[inline]
+    fn largest(&self) -> u64 {
+        self.edits.max(self.reference_length.value() as u64)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Options {
+    tokenizer: Option<Tokenizer>,
+    lowercase: bool,
+    normalized: bool,
+    no_punct: bool,
+    asian_support: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            tokenizer: None,
+            lowercase: true,
+            normalized: false,
+            no_punct: false,
+            asian_support: false,
+        }
+    }
+}
+
+impl Options {
+    fn tokenizer(&self) -> &Tokenizer {
+        self.tokenizer.as_ref().unwrap_or(&Tokenizer::Whitespace)
+    }
+
+    fn splitter(&self) -> Result<Splitter<'_>> {
+        let splitter = match (self.normalized, self.asian_support) {
+            (false, _) => self.tokenizer().splitter()?,
+            (true, false) => Splitter::new(Boundaries::Rules(Rules::Tercom)),
+            (true, true) => Splitter::new(Boundaries::Rules(Rules::TercomAsian)),
+        };
+        fn is_punctuation(character: char) -> bool {
+            matches!(character, '.' | ',' | '?' | ':' | ';' | '!' | '"' | '(' | ')')
+        }
+        let deletes: Option<fn(char) -> bool> = match (self.no_punct, self.asian_support) {
+            (false, _) => None,
+            (true, false) => Some(is_punctuation),
+            (true, true) => Some(|c| is_punctuation(c) || is_asian_punctuation(c)),
+        };
+        Ok(Splitter {
+            trims_end: true,
+            deletes,
+            ..splitter.lowercase(self.lowercase, Case::LowerText)
+        })
+    }
+}
+
+impl Metric for Options {
+    const NAME: &'static str = "TER";
+    type Scratch = ShiftSearch;
+    type Totals = Counts;
+    type Score = f64;
+    type Report = TerReport;
+
+    fn check_options(&self) -> Result<()> {
+        if self.asian_support && !self.normalized && !self.no_punct {
+            let requirement = "used with `normalized` or `no_punct`, as it does nothing alone";
+            return Err(Error::parameter("asian_support", true, requirement));
+        }
+        if self.normalized && self.tokenizer.is_some() {
+            return Err(Error::parameter("normalized", true, "off when a tokenizer is chosen"));
+        }
+        Ok(())
+    }
+
+    fn check_components(&self) -> Result<()> {
+        self.splitter().map(drop)
+    }
+
+    fn assumes_spaces(&self) -> bool {
+        self.tokenizer.is_none() && !(self.normalized && self.asian_support)
+    }
+
+    fn zero(&self) -> Counts {
+        Counts::default()
+    }
+
+    fn add_texts(
+        &self,
+        texts: &[&str],
+        reader: &mut Reader,
+        search: &mut ShiftSearch,
+        counts: &mut Counts,
+    ) -> Result<()> {
+        reader.read_words(&self.splitter()?, texts.iter().copied())?;
+        self.add_ids(&reader.segment, search, counts)
+    }
+
+    fn add_ids(
+        &self,
+        segment: &Segment,
+        search: &mut ShiftSearch,
+        counts: &mut Counts,
+    ) -> Result<()> {
+        let (mut fewest_edits, mut length) = (usize::MAX, 0);
+        for pair in segment.pairs() {
+            fewest_edits = fewest_edits.min(search.edits(pair)?);
+            length += pair.reference.len();
+        }
+        counts.edits += fewest_edits as u64;
+        counts.reference_length.add(length as f64 / segment.pairs().len() as f64);
+        Ok(())
+    }
+
+    fn score(&self, counts: &Counts) -> Result<f64> {
+        error_rate(Self::NAME, counts.edits, counts.reference_length.value())
+    }
+
+    fn report(&self, counts: &Counts, seen: &Seen) -> Result<TerReport> {
+        let [normalized, punctuation, asian] =
+            [self.normalized, !self.no_punct, self.asian_support].map(yes_no);
+        let reading = self.tokenizer().describe(self.lowercase);
+        Ok(TerReport {
+            score: self.score(counts)?,
+            edits: counts.edits,
+            reference_length: counts.reference_length.value(),
+            segments: seen.segments,
+            signature: seen.signature(
+                format_args!("{reading}|norm:{normalized}|punct:{punctuation}|asian:{asian}"),
+                "shifts:tercom",
+            ),
+        })
+    }
+
+    #[cfg(feature = "serde")]
+    fn could_give(&self, counts: &Counts, segments: u64) -> bool {
+        // The least mean length above 0 is one token over a segment's references.
+        let length = counts.reference_length.value();
+        length == 0.0 || (segments > 0 && length >= 1e-16)
+    }
+}

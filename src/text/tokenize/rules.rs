@@ -1,0 +1,201 @@
+//! What each built-in tokenizer does with a character.
+//!
+//! The reference tools make several passes with regular expressions. These rules give the same
+//! tokens from one look at each character and its neighbors.
+
+use crate::text::unicode::{Properties, is_space};
+
+/// Part of the token around it.
+pub(super) const PLAIN: u8 = 0;
+/// Part of no token.
+pub(super) const GAP: u8 = 1;
+/// A token by itself.
+pub(super) const SOLO: u8 = 2;
+/// The first character of a token.
+pub(super) const OPENS: u8 = 4;
+/// An ASCII character whose class depends on its neighbors.
+pub(super) const ASK: u8 = 8;
+/// Beside its class: an ASCII letter.
+pub(super) const LETTER: u8 = 16;
+/// Beside its class: may be part of something that is rewritten before the text is split.
+pub(super) const MARKUP: u8 = 32;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Rules {
+    V13a,
+    Intl,
+    Zh,
+    Char,
+    Whitespace,
+    Words,
+    RougeScore,
+    Jiwer,
+    /// The words of chrF++.
+    Chrf,
+    /// TER's normalization.
+    Tercom,
+    /// TER's normalization with Asian support.
+    TercomAsian,
+}
+
+impl Rules {
+    #[inline]
+    pub(super) fn ascii_classes(self) -> &'static [u8; 128] {
+        match self {
+            Self::V13a => const { &Self::V13a.table() },
+            Self::Intl => const { &Self::Intl.table() },
+            Self::Zh => const { &Self::Zh.table() },
+            Self::Char => const { &Self::Char.table() },
+            Self::Whitespace => const { &Self::Whitespace.table() },
+            Self::Words | Self::RougeScore => const { &Self::Words.table() },
+            Self::Jiwer => const { &Self::Jiwer.table() },
+            Self::Chrf => const { &Self::Chrf.table() },
+            Self::Tercom | Self::TercomAsian => const { &Self::Tercom.table() },
+        }
+    }
+
+    const fn table(self) -> [u8; 128] {
+        let mut classes = [PLAIN; 128];
+        let mut byte = 0u8;
+        while byte < 128 {
+            let letter = if byte.is_ascii_alphabetic() { LETTER } else { 0 };
+            let rewrites = matches!(self, Self::V13a | Self::Tercom);
+            let markup = if rewrites && matches!(byte, b'&' | b'<' | b'\n') { MARKUP } else { 0 };
+            classes[byte as usize] = self.ascii_class(byte as char) | letter | markup;
+            byte += 1;
+        }
+        classes
+    }
+
+    const fn ascii_class(self, character: char) -> u8 {
+        use Rules::*;
+        match (self, character) {
+            (_, ' ') => GAP,
+            (Jiwer, _) if is_space(character) => ASK,
+            _ if is_space(character) => GAP,
+            (Char, _) => SOLO,
+            (Words, _) if !character.is_ascii_alphanumeric() => GAP,
+            (V13a | Zh | Tercom, '.' | ',' | '-') | (Tercom, '\'') => ASK,
+            (V13a | Zh | Tercom, _) if is_always_split(character) => SOLO,
+            (Intl, '$' | '+' | '<' | '=' | '>' | '^' | '`' | '|' | '~') => SOLO,
+            (Intl | Chrf, _) if character.is_ascii_punctuation() => ASK,
+            _ => PLAIN,
+        }
+    }
+
+    /// The class of a character that is not ASCII, or is marked [`ASK`].
+    #[inline(always)]
+    pub(super) fn class(self, before: &str, character: char, is: Properties, after: &str) -> u8 {
+        use Rules::*;
+        let solo_if = |holds| if holds { SOLO } else { PLAIN };
+        match (self, character) {
+            (Jiwer, _) if is.is(Properties::SPACE) && is_lone(before, after) => PLAIN,
+            _ if is.is(Properties::SPACE) => GAP,
+            (Char, _) => SOLO,
+            (RougeScore, _) => GAP,
+            (Words, _) if !is_word_character(character, is) => GAP,
+            (Words, _) => solo_if(is.is(Properties::UNSPACED)),
+            (Intl, _) if is.is(Properties::PUNCTUATION) => solo_if(!INTL.joins(before, after)),
+            (Intl, _) => solo_if(is.is(Properties::SYMBOL)),
+            (Chrf, _) => solo_if(character.is_ascii() && is_outer_mark(before, after)),
+            (Zh, '.' | ',') => solo_if(!ZH.joins(before, after)),
+            (_, '.' | ',') => solo_if(!V13A.joins(before, after)),
+            (_, '-') => solo_if(before.ends_with(|c: char| c.is_ascii_digit())),
+            (_, '\'') if is_possessive(after) => OPENS,
+            (Zh, _) => solo_if(is_chinese(character)),
+            (TercomAsian, _) => {
+                solo_if(is_tercom_han(character) || is_asian_punctuation(character))
+            }
+            _ => PLAIN,
+        }
+    }
+}
+
+/// The rule that keeps `1,000.5` whole.
+struct NumberRule {
+    is_digit: fn(char) -> bool,
+    is_mark: fn(char) -> bool,
+    /// Without padding, an end of the text acts as a digit does.
+    is_padded: bool,
+}
+
+const V13A: NumberRule = NumberRule {
+    is_digit: |c| c.is_ascii_digit(),
+    is_mark: |c| matches!(c, '.' | ','),
+    is_padded: true,
+};
+const ZH: NumberRule = NumberRule { is_padded: false, ..V13A };
+const INTL: NumberRule = NumberRule {
+    is_digit: |c| Properties::of(c).is(Properties::NUMBER),
+    is_mark: |c| Properties::of(c).is(Properties::PUNCTUATION),
+    is_padded: false,
+};
+
+impl NumberRule {
+    /// Whether the mark between these texts stays with its neighbors.
+    ///
+    /// The reference splits off a mark after a non-digit, and then one before a non-digit. Each
+    /// match uses up both characters, so its first pass takes only every other mark of a run:
+    /// `x..5` gives `x . .5`, but `x...5` gives `x . . . 5`.
+    #[inline(always)]
+    fn joins(&self, before: &str, after: &str) -> bool {
+        let acts_as_digit = |c: Option<char>| c.map_or(!self.is_padded, self.is_digit);
+        acts_as_digit(after.chars().next()) && {
+            let before_run = before.trim_end_matches(self.is_mark);
+            let earlier_marks = before[before_run.len()..].chars().count();
+            acts_as_digit(before_run.chars().next_back()) == (earlier_marks % 2 == 0)
+        }
+    }
+}
+
+const fn is_always_split(character: char) -> bool {
+    character.is_ascii_punctuation() && !matches!(character, '\'' | '-' | '.' | ',')
+}
+
+fn is_possessive(after_apostrophe: &str) -> bool {
+    after_apostrophe.strip_prefix('s').is_some_and(|rest| {
+        rest.chars().next().is_none_or(|next| matches!(next, ' ' | '\n') || is_always_split(next))
+    })
+}
+
+/// chrF++ splits one mark off a word: its last character, or else its first.
+fn is_outer_mark(before: &str, after: &str) -> bool {
+    let rest_of_word = || after.split(is_space).next().unwrap_or_default();
+    after.chars().next().is_none_or(is_space)
+        || before.chars().next_back().is_none_or(is_space)
+            && !rest_of_word().ends_with(|c: char| c.is_ascii_punctuation())
+}
+
+/// Whether a whitespace character has something other than whitespace on both sides.
+fn is_lone(before: &str, after: &str) -> bool {
+    before.ends_with(|c| !is_space(c)) && after.starts_with(|c| !is_space(c))
+}
+
+#[inline]
+fn is_word_character(character: char, properties: Properties) -> bool {
+    // These marks only choose a glyph. As tokens they would make different emoji match.
+    let styles = matches!(character, '\u{20e3}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..);
+    properties.is(Properties::LETTER | Properties::NUMBER | Properties::MARK) && !styles
+}
+
+/// The ranges in effect in sacreBLEU, where the first comes from a typo.
+#[inline]
+fn is_chinese(character: char) -> bool {
+    matches!(character as u32,
+        0x2001..=0x2a6d | 0x2e80..=0x2fdf | 0x2ff0..=0x303f | 0x3100..=0x312f | 0x31a0..=0x31ef
+        | 0x3200..=0x4db5 | 0x4e00..=0x9fbb | 0xf900..=0xfa2d | 0xfa30..=0xfa6a | 0xfa70..=0xfad9
+        | 0xfe10..=0xfe1f | 0xfe30..=0xfe4f | 0xff00..=0xffef)
+}
+
+fn is_tercom_han(character: char) -> bool {
+    matches!(character as u32,
+        0x2e80..=0x2eff | 0x31c0..=0x31ef | 0x3200..=0x4dbf | 0x4e00..=0x9fff | 0xf900..=0xfaff
+        | 0xfe30..=0xfe4f)
+}
+
+/// What TER's Asian support counts as punctuation.
+pub(crate) fn is_asian_punctuation(character: char) -> bool {
+    matches!(character as u32,
+        0x3001 | 0x3002 | 0x3008..=0x3011 | 0x3014..=0x301f | 0x30fb | 0xff01 | 0xff02 | 0xff08
+        | 0xff09 | 0xff0c | 0xff0e | 0xff1a | 0xff1b | 0xff1f | 0xff61..=0xff65)
+}
