@@ -1,0 +1,30 @@
+//! Reads files that have one segment on each line.
+
+/// The lines of a UTF-8 file, blank ones included, with LF or CRLF endings.
+pub fn read(path: &str) -> Result<Vec<String>, String> {
+    let text = std::fs::read_to_string(path).map_err(|e| format!("cannot read {path}: {e}"))?;
+    let lines: Vec<_> = text.trim_start_matches('\u{feff}').lines().map(str::to_owned).collect();
+    match &lines[..] {
+        [] => Err(format!("{path} is empty")),
+        [only] if only.contains('\r') => Err(format!("{path} ends its lines in CR, not in LF")),
+        _ => Ok(lines),
+    }
+}
+
+/// The candidates, and for each of them its line from every file of references.
+pub fn read_aligned(
+    candidates_path: &str,
+    reference_paths: &[String],
+) -> Result<(Vec<String>, Vec<Vec<String>>), String> {
+    let candidates = read(candidates_path)?;
+    let mut references = vec![Vec::new(); candidates.len()];
+    for path in reference_paths {
+        let lines = read(path)?;
+        if lines.len() != candidates.len() {
+            let (ours, theirs) = (candidates.len(), lines.len());
+            return Err(format!("{candidates_path} has {ours} lines, but {path} has {theirs}"));
+        }
+        references.iter_mut().zip(lines).for_each(|(all, line)| all.push(line));
+    }
+    Ok((candidates, references))
+}
