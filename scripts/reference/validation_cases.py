@@ -18,7 +18,8 @@ from typing import Any
 import numpy as np
 from cases import Case, Generator, write
 from mlxtend.evaluate import bias_variance_decomp
-from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.metrics.bleu import BLEU
+from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.significance import PairedTest, estimate_ci
 from sklearn.metrics import mean_squared_error, zero_one_loss
 from sklearn.model_selection import TimeSeriesSplit
@@ -234,7 +235,7 @@ def paired_test_cases(_rng: random.Random, _count: int) -> Iterator[Case]:
         for name in ("sys-1", "sys-2", "ref-a", "ref-b")
     ]
 
-    def mixture(period: int, phase: int) -> list[str]:
+    def mixture(period: int, phase: int) -> Sequence[str]:
         return [second[i] if i % period == phase else first[i] for i in range(len(first))]
 
     pairs = [[(1, 1), (1, 0)], [(20, 0), (20, 1)], [(20, 0), (20, 7)], [(50, 3), (40, 9)], [(2, 0), (2, 1)]]

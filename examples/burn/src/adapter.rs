@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use burn::tensor::{Element, ExecutionError, Tensor, TensorReadError};
+use burn::tensor::{ExecutionError, TensorReadError};
 use burn::train::metric::{
     Adaptor, Metric, MetricAttributes, MetricMetadata, MetricName, Numeric, NumericAttributes,
     NumericEntry, SerializedEntry,
@@ -16,7 +16,7 @@ use metrics::validation::{Goal, IntoScore};
 /// as decoded text, implement `Adaptor<Batch<T, P>>` as below.
 pub struct Batch<T, P>(pub Result<(Vec<T>, Vec<P>), TensorReadError>);
 
-fn read<T: Element, P: Element>(
+fn read<T, P>(
     truth: Result<Vec<T>, TensorReadError>,
     predicted: Result<Vec<P>, TensorReadError>,
 ) -> Batch<T, P> {
@@ -33,7 +33,7 @@ impl Adaptor<Batch<i64, f32>> for ClassificationOutput {
 /// Classes and predicted classes.
 impl Adaptor<Batch<i64, i64>> for ClassificationOutput {
     fn adapt(&self) -> Batch<i64, i64> {
-        read(self.targets.try_to_vec_as(), Tensor::argmax(self.output.clone(), 1).try_to_vec_as())
+        read(self.targets.try_to_vec_as(), self.output.clone().argmax(1).try_to_vec_as())
     }
 }
 

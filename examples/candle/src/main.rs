@@ -77,9 +77,9 @@ impl Network {
     }
 
     fn logits(&self, features: &Tensor) -> candle_core::Result<Tensor> {
-        let layer =
-            |i: usize| Linear::new(self.0[i].clone().into_inner(), Some((*self.0[i + 1]).clone()));
-        layer(2).forward(&layer(0).forward(features)?.relu()?)
+        let tensor = |index: usize| self.0[index].as_tensor().clone();
+        let [hidden, output] = [0, 2].map(|at| Linear::new(tensor(at), Some(tensor(at + 1))));
+        output.forward(&hidden.forward(features)?.relu()?)
     }
 
     /// A copy that further training leaves alone.
