@@ -7,6 +7,7 @@ mod float;
 mod mean;
 mod parallel;
 mod simd;
+mod sort;
 #[cfg(feature = "serde")]
 mod state;
 

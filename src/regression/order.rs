@@ -4,8 +4,8 @@ use super::Measure;
 use super::batch::{Batch, Block};
 use super::totals::Totals;
 use super::wide::representable;
-use crate::Result;
 use crate::mean::Sum;
+use crate::{Result, sort};
 
 /// The rows that have any weight.
 #[derive(Debug, Clone, Default)]
@@ -132,13 +132,13 @@ impl KeptRows {
 }
 
 /// Each value's row in ascending order of value, after a key that is equal for equal values.
-fn sorted(values: impl Iterator<Item = f64>) -> Vec<(i64, usize)> {
+fn sorted(values: impl Iterator<Item = f64>) -> Vec<(u64, usize)> {
     let key = |value: f64| {
-        let size = value.abs().to_bits() as i64;
-        if value < 0.0 { -size } else { size }
+        let (size, zero) = (value.abs().to_bits(), 1 << 63);
+        if value < 0.0 { zero - size } else { zero + size }
     };
-    let mut keyed: Vec<(i64, usize)> = values.map(key).zip(0..).collect();
-    keyed.sort_unstable_by_key(|&(key, _)| key);
+    let mut keyed: Vec<(u64, usize)> = values.map(key).zip(0..).collect();
+    sort::by_key(&mut keyed, |&(key, _)| key);
     keyed
 }
 

@@ -182,6 +182,26 @@ fn bad_input_is_named_and_changes_nothing() -> Result<()> {
 }
 
 #[test]
+fn an_undeclared_label_is_found_anywhere_in_a_long_batch() -> Result<()> {
+    // 12 has a place of its own among few labels, and 35 wants that of 3.
+    for (stray, at) in [12, 35].into_iter().flat_map(|stray| [0, 150, 199].map(|at| (stray, at))) {
+        let mut matrix = ConfusionMatrix::builder().classes(0..10).ignore(-100).build()?;
+        let mut truth: Vec<i32> = (0..200).map(|row| row % 10).collect();
+        let mut predicted = truth.clone();
+        predicted[at] = stray;
+        let error = metrics::Error::UnknownClass { input: "predicted", index: at, classes: 10 };
+        assert_eq!(matrix.update(&truth, &predicted), Err(error));
+        assert_fails!(matrix.compute(), Empty { .. });
+
+        truth[at] = -100;
+        matrix.update(&truth, &predicted)?;
+        let report = matrix.compute()?;
+        assert_eq!((report.support, report.accuracy, report.classes.len()), (199.0, 1.0, 10));
+    }
+    Ok(())
+}
+
+#[test]
 fn extreme_betas_give_precision_and_recall() -> Result<()> {
     let (y, p) = outcomes([1, 1, 3, 5]);
     for (beta, expected) in [(0.0, 0.5), (1e-300, 0.5), (1e300, 0.25)] {
@@ -227,6 +247,24 @@ fn huge_labels_and_many_classes_need_no_square_matrix() -> Result<()> {
     assert_fails!(matrix.counts(), TooLarge { size: 50_000, .. });
     assert!(format!("{matrix}\n{}", matrix.compute()?).lines().count() < 140);
     Ok(())
+}
+
+#[test]
+fn a_matrix_counts_the_same_as_it_fills_up_and_gains_classes() {
+    // The cells fill up at 200 classes, thin out as 400 more arrive, and fill up again.
+    let label = |(row, x): (usize, f64)| (x * if row < 20_000 { 200.0 } else { 600.0 }) as u32;
+    let [truth, predicted] =
+        [1, 2].map(|seed| Vec::from_iter(crate::noise(seed).take(110_000).enumerate().map(label)));
+    let mut expected = std::collections::BTreeMap::new();
+    truth.iter().zip(&predicted).for_each(|cell| *expected.entry(cell).or_insert(0.0) += 1.5);
+
+    let mut weighted = ConfusionMatrix::default();
+    weighted.update_weighted(&truth, &predicted, &vec![0.5; truth.len()]).unwrap();
+    let mut matrix = confusion_matrix(&truth, &predicted).unwrap();
+    matrix.merge(&weighted).unwrap();
+    assert!(
+        matrix.cells().map(|(truth, predicted, count)| ((truth, predicted), count)).eq(expected)
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use crate::common::allocations::assert_none_once_warm;
 use crate::common::laws::assert_batching_is_invisible;
-use crate::common::seeded;
+use crate::common::{on_threads, seeded};
 use crate::noise;
 
 fn classes(seed: u64, rows: usize, classes: usize) -> Vec<usize> {
@@ -107,6 +107,17 @@ fn threads_leave_the_scores_of_many_logits_the_same() {
         stats.update(&targets[rows.clone()], &logits[rows.start * width..rows.end * width])
     };
     assert_batching_is_invisible(&stats, rows, &[50], update, output_numbers);
+}
+
+#[test]
+fn threads_leave_the_areas_of_many_columns_the_same() {
+    let (rows, width) = (1200, 30);
+    let mut full = MulticlassCurves::new(Outputs::logits(width)).unwrap();
+    full.update(&classes(1, rows, width), &floats(2, rows * width)).unwrap();
+    assert_eq!(
+        on_threads(3, || full.compute().unwrap()),
+        on_threads(1, || full.compute().unwrap())
+    );
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn weights() {
 #[test]
 fn ranked_scores() {
     // Enough copies reach the radix sort.
-    for (pair @ [first, second], copies) in pairs().flat_map(|pair| [(pair, 1), (pair, 40)]) {
+    for (pair @ [first, second], copies) in pairs().flat_map(|pair| [(pair, 1), (pair, 1100)]) {
         let (truth, scores) = ([true, false].repeat(copies), pair.repeat(copies));
         let area = if first == second { 0.5 } else { f64::from(first > second) };
         let area = all_finite(&pair).then_some(area);

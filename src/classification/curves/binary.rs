@@ -86,9 +86,9 @@ fn rank<T: Float>(truth: &[bool], scores: &[T]) -> Result<Ranked> {
     if truth.is_empty() {
         Err(NO_ROWS)
     } else if size_of::<T>() <= size_of::<f32>() {
-        Ok(Ranked::compact(rows))
+        Ok(Ranked::single(rows))
     } else {
-        Ok(Ranked::weighted(rows.map(|(truth, score)| (truth, score, 1.0))))
+        Ok(Ranked::double(rows))
     }
 }
 

@@ -49,7 +49,8 @@ impl Area {
         self,
         average: Average<usize>,
         width: usize,
-        class: impl Fn(usize) -> CurveReport,
+        class: impl FnOnce(usize) -> CurveReport,
+        classes: impl FnOnce() -> Result<Vec<CurveReport>>,
         micro: impl FnOnce() -> Option<f64>,
     ) -> Result<f64> {
         // An AUC of 0 would claim a ranking that is exactly backwards, so none stands in for 0/0.
@@ -57,16 +58,15 @@ impl Area {
             Self::Roc => (UndefinedParts::Skip, ROC_UNDEFINED),
             Self::PrecisionRecall(parts) => (parts, PRECISION_RECALL_UNDEFINED),
         };
-        let mean_by = |weight: fn(&CurveReport) -> f64| {
-            let classes: Vec<_> = (0..width).map(&class).collect();
+        let mean_by = |classes: Vec<CurveReport>, weight: fn(&CurveReport) -> f64| {
             mean(classes.iter().map(|class| (self.of(class), weight(class))), undefined_parts)
         };
         let value = match average {
             Average::Binary(column) if column >= width => return Err(UNKNOWN_POSITIVE),
             Average::Binary(column) => self.of(&class(column)),
             Average::Micro => micro(),
-            Average::Macro => mean_by(|_| 1.0),
-            Average::Weighted => mean_by(|class| class.positives),
+            Average::Macro => mean_by(classes()?, |_| 1.0),
+            Average::Weighted => mean_by(classes()?, |class| class.positives),
         };
         value.ok_or(undefined)
     }
@@ -75,26 +75,27 @@ impl Area {
 impl Columns<'_> {
     pub(super) fn average(self, area: Area, average: Average<usize>) -> Result<f64> {
         let class = |column| self.ranked(column).report();
-        area.average(average, self.width, class, || area.of(&self.pooled().report()))
+        let micro = || area.of(&self.pooled().report());
+        area.average(average, self.width, class, || self.map(class), micro)
     }
 
     /// A report without one-vs-one scores.
-    pub(super) fn report(self, undefined_parts: UndefinedParts) -> ClassCurveReport {
-        let classes: Vec<_> = (0..self.width).map(|column| self.ranked(column).report()).collect();
+    pub(super) fn report(self, undefined_parts: UndefinedParts) -> Result<ClassCurveReport> {
+        let classes = self.map(|column| self.ranked(column).report())?;
         let pooled = self.pooled().report();
-        ClassCurveReport {
+        Ok(ClassCurveReport {
             undefined_classes: classes.iter().filter(|class| class.roc_auc.is_none()).count(),
             classes,
             micro: [pooled.roc_auc, pooled.average_precision],
             one_vs_one: [None; 2],
             undefined_parts,
-        }
+        })
     }
 
     /// The report for a truth with one class in each row.
-    pub(super) fn multiclass_report(self) -> ClassCurveReport {
-        let one_vs_one = [Pairs::Macro, Pairs::Weighted].map(|pairs| self.one_vs_one(pairs));
-        ClassCurveReport { one_vs_one, ..self.report(UndefinedParts::Skip) }
+    pub(super) fn multiclass_report(self) -> Result<ClassCurveReport> {
+        let one_vs_one = [self.one_vs_one(Pairs::Macro)?, self.one_vs_one(Pairs::Weighted)?];
+        Ok(ClassCurveReport { one_vs_one, ..self.report(UndefinedParts::Skip)? })
     }
 
     /// Hand and Till's mean AUC over pairs of classes.
@@ -102,7 +103,7 @@ impl Columns<'_> {
     /// The AUC of class `a` against `b` is a mean over the rows of `b`. So its mean over every `b`
     /// is one binary AUC, in which the rows of `b` share that pair's weight: one sort for each
     /// class, not for each pair.
-    pub(super) fn one_vs_one(self, pairs: Pairs) -> Option<f64> {
+    pub(super) fn one_vs_one(self, pairs: Pairs) -> Result<Option<f64>> {
         let rows = self.kept.truth.chunks(self.width).zip(&self.kept.weights);
         let rows: Vec<(usize, f64)> = rows
             .filter_map(|(row, &weight)| Some((row.iter().position(|&is| is)?, weight)))
@@ -115,19 +116,17 @@ impl Columns<'_> {
             Pairs::Weighted => (sizes[a] + sizes[b]) / total,
         };
         let present: Vec<usize> = (0..self.width).filter(|&class| sizes[class] > 0.0).collect();
-        let against_others = |&a: &usize| {
-            let reweighted = self.cells(a).zip(&rows).map(|((is_a, score), &(b, weight))| {
-                (
-                    is_a,
-                    score,
-                    if weight > 0.0 { weight / sizes[b] * pair_weight(a, b) } else { 0.0 },
-                )
+        let against_others = |a: usize| {
+            if sizes[a] == 0.0 {
+                return (None, 0.0);
+            }
+            let reweighted = rows.iter().map(|&(b, weight)| {
+                if weight > 0.0 { weight / sizes[b] * pair_weight(a, b) } else { 0.0 }
             });
             let weight = present.iter().filter(|&&b| b != a).map(|&b| pair_weight(a, b)).sum();
-            (Ranked::weighted(reweighted).roc_auc(), weight)
+            (Ranked::weighted(self.cells(a), reweighted).roc_auc(), weight)
         };
-        let parts: Vec<_> = present.iter().map(against_others).collect();
-        mean(parts.iter().copied(), UndefinedParts::Skip)
+        Ok(mean(self.map(against_others)?.iter().copied(), UndefinedParts::Skip))
     }
 }
 
@@ -161,24 +160,23 @@ impl ClassCurveReport {
     ///
     /// This and the other averages are [`Undefined`](Error::Undefined) if no part is defined.
     pub fn roc_auc(&self, average: Average<usize>) -> Result<f64> {
-        Area::Roc.average(
-            average,
-            self.classes.len(),
-            |class| self.classes[class],
-            || self.micro[0],
-        )
+        self.averaged(Area::Roc, average, self.micro[0])
     }
 
     /// The average precision of each class against the rest, averaged. The macro average is often
     /// called mAP.
     pub fn average_precision(&self, average: Average<usize>) -> Result<f64> {
-        let area = Area::PrecisionRecall(self.undefined_parts);
-        area.average(average, self.classes.len(), |class| self.classes[class], || self.micro[1])
+        self.averaged(Area::PrecisionRecall(self.undefined_parts), average, self.micro[1])
     }
 
     /// See [`roc_auc_one_vs_one`](super::roc_auc_one_vs_one). Multilabel data has none.
     pub fn roc_auc_one_vs_one(&self, average: Average<usize>) -> Result<f64> {
         self.one_vs_one[Pairs::new(average)? as usize].ok_or(NO_PAIR)
+    }
+
+    fn averaged(&self, area: Area, average: Average<usize>, micro: Option<f64>) -> Result<f64> {
+        let Self { classes, .. } = self;
+        area.average(average, classes.len(), |at| classes[at], || Ok(classes.clone()), || micro)
     }
 }
 

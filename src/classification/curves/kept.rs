@@ -2,7 +2,7 @@
 
 use super::ranked::Ranked;
 use crate::classification::weights::{self, ALL_ZERO, NO_ROWS, Weights};
-use crate::{Float, Result, check};
+use crate::{Float, Result, check, parallel};
 
 /// A row-major matrix of finite scores, a matching one of truth, and a weight for each row.
 #[derive(Debug, Clone, Default)]
@@ -52,9 +52,9 @@ impl Kept {
         if weights::within_limit(self.weights.iter().sum())? == 0.0 {
             return Err(ALL_ZERO);
         }
-        let compact = self.scores.iter().all(|&score| f64::from(score as f32) == score)
-            && self.weights.iter().all(|&weight| weight == 1.0);
-        Ok(Columns { kept: self, width, compact })
+        let unweighted = self.weights.iter().all(|&weight| weight == 1.0);
+        let single = self.scores.iter().all(|&score| f64::from(score as f32) == score);
+        Ok(Columns { kept: self, width, unweighted, single })
     }
 
     #[cfg(feature = "serde")]
@@ -69,12 +69,14 @@ impl Kept {
 pub(super) struct Columns<'a> {
     pub(super) kept: &'a Kept,
     pub(super) width: usize,
-    compact: bool,
+    unweighted: bool,
+    /// Whether every score is exactly an `f32`.
+    single: bool,
 }
 
 impl Columns<'_> {
     /// The truth and score of each row in one column.
-    pub(super) fn cells(self, column: usize) -> impl Iterator<Item = (bool, f64)> {
+    pub(super) fn cells(self, column: usize) -> impl ExactSizeIterator<Item = (bool, f64)> {
         let truth = self.kept.truth[column..].iter().step_by(self.width);
         truth.copied().zip(self.kept.scores[column..].iter().step_by(self.width).copied())
     }
@@ -92,15 +94,29 @@ impl Columns<'_> {
 
     fn rank(
         self,
-        cells: impl Iterator<Item = (bool, f64)>,
-        weights: impl Iterator<Item = f64>,
+        cells: impl ExactSizeIterator<Item = (bool, f64)>,
+        weights: impl Iterator<Item = f64> + Clone,
     ) -> Ranked {
-        if self.compact {
-            Ranked::compact(cells)
-        } else {
-            Ranked::weighted(
-                cells.zip(weights).map(|((truth, score), weight)| (truth, score, weight)),
-            )
+        match (self.unweighted, self.single) {
+            (true, true) => Ranked::single(cells),
+            (true, false) => Ranked::double(cells),
+            (false, _) => Ranked::weighted(cells, weights),
         }
+    }
+
+    /// The result of `score` for each column, on threads if there are many cells.
+    pub(super) fn map<T: Send>(self, score: impl Fn(usize) -> T + Sync) -> Result<Vec<T>> {
+        const CHUNK_CELLS: usize = 1 << 13;
+        const THREADED_CELLS: usize = 1 << 15;
+
+        let mut scores = Vec::with_capacity(self.width);
+        parallel::for_chunks(
+            self.width,
+            CHUNK_CELLS.div_ceil(self.kept.weights.len()),
+            self.kept.scores.len() >= THREADED_CELLS,
+            |columns| Ok(columns.map(&score).collect::<Vec<_>>()),
+            |chunk| scores.extend(chunk),
+        )?;
+        Ok(scores)
     }
 }

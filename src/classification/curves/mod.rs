@@ -9,7 +9,6 @@ mod multiclass;
 mod multilabel;
 mod points;
 mod ranked;
-mod sort;
 
 pub use areas::CurveReport;
 pub use binary::*;

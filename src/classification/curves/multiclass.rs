@@ -46,7 +46,7 @@ pub fn roc_auc_one_vs_one<I: Target, T: Float>(
     average: Average<usize>,
 ) -> Result<f64> {
     let pairs = Pairs::new(average)?;
-    keep(targets, values, outputs)?.columns()?.one_vs_one(pairs).ok_or(NO_PAIR)
+    keep(targets, values, outputs)?.columns()?.one_vs_one(pairs)?.ok_or(NO_PAIR)
 }
 
 /// The average precision of each class against the rest, averaged over the classes in the truth:
@@ -174,7 +174,7 @@ impl Accumulator for MulticlassCurves {
     }
 
     fn compute(&self) -> Result<ClassCurveReport> {
-        Ok(self.state.rows.columns()?.multiclass_report())
+        self.state.rows.columns()?.multiclass_report()
     }
 
     fn reset(&mut self) {

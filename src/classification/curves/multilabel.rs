@@ -138,7 +138,7 @@ impl Accumulator for MultilabelCurves {
     }
 
     fn compute(&self) -> Result<ClassCurveReport> {
-        Ok(self.state.rows.columns()?.report(self.state.config.undefined_parts))
+        self.state.rows.columns()?.report(self.state.config.undefined_parts)
     }
 
     fn reset(&mut self) {

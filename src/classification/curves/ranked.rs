@@ -1,8 +1,7 @@
 //! Rows in order of score, read as one step for each distinct score.
 
-use super::sort;
-use crate::Float;
 use crate::classification::weights;
+use crate::sort;
 
 /// The weight of the positive and of the negative rows that have one score.
 #[derive(Clone, Copy, Default)]
@@ -12,83 +11,164 @@ pub(super) struct Step {
     pub(super) negatives: f64,
 }
 
-/// Rows with finite scores, the highest first.
+/// Rows with finite scores, the highest first, each in as few bytes as it needs.
 pub(super) enum Ranked {
-    /// Half the bytes to sort, where the scores fit and there are no weights.
-    Compact(Vec<(f32, bool)>),
-    /// Scores and weights, in multiples of `unit`. A negative row's weight is negated.
-    Weighted { rows: Vec<(f64, f64)>, unit: f64 },
+    Single(Sorted<u32>),
+    Double(Sorted<u64>),
+    /// The weights are multiples of `unit`.
+    Weighted {
+        rows: Sorted<(u64, f64)>,
+        unit: f64,
+    },
 }
 
-// Adding 0 to a score turns -0 into 0, which it ties with.
 impl Ranked {
     /// From rows of truth and a score that is exactly an `f32`.
-    pub(super) fn compact(rows: impl Iterator<Item = (bool, f64)>) -> Self {
-        Self::sorted_compact(rows.map(|(positive, score)| (score as f32 + 0.0, positive)).collect())
-    }
-
-    /// From rows of truth, score and weight.
-    pub(super) fn weighted(rows: impl Iterator<Item = (bool, f64, f64)>) -> Self {
-        let signed = |(positive, score, weight): (bool, f64, f64)| {
-            (score + 0.0, weight * (2.0 * f64::from(positive) - 1.0))
+    pub(super) fn single(rows: impl ExactSizeIterator<Item = (bool, f64)>) -> Self {
+        let pack = |(positive, score): (bool, f64)| {
+            (score < 0.0, (score as f32).to_bits() << 1 | u32::from(positive))
         };
-        Self::sorted_weighted(rows.map(signed).collect())
+        Self::Single(Sorted::new(rows.len(), rows.map(pack)))
     }
 
-    fn sorted_compact(mut rows: Vec<(f32, bool)>) -> Self {
-        sort::descending(&mut rows);
-        Self::Compact(rows)
+    /// From rows of truth and score.
+    pub(super) fn double(rows: impl ExactSizeIterator<Item = (bool, f64)>) -> Self {
+        Self::Double(Sorted::new(rows.len(), rows.map(|row| (row.1 < 0.0, packed(row)))))
     }
 
-    fn sorted_weighted(mut rows: Vec<(f64, f64)>) -> Self {
-        // Magnitudes order as their bits do, and integers are quicker to compare.
-        let heaviest = rows.iter().map(|row| row.1.abs().to_bits()).max().unwrap_or(0);
+    /// From rows of truth and score, and their weights.
+    pub(super) fn weighted(
+        rows: impl Iterator<Item = (bool, f64)>,
+        weights: impl Iterator<Item = f64> + Clone,
+    ) -> Self {
+        // Sizes order as their bits do, and integers are quicker to compare.
+        let (len, heaviest) = (weights.clone())
+            .fold((0, 0), |(len, most), weight| (len + 1, weight.abs().to_bits().max(most)));
         let unit = weights::unit(f64::from_bits(heaviest));
+        let rows = rows.zip(weights.map(|weight| weight * (1.0 / unit)));
         // As in scikit-learn, a row of weight 0 gives no threshold.
-        rows.retain_mut(|row| {
-            row.1 *= 1.0 / unit;
-            row.1 != 0.0
-        });
-        sort::descending(&mut rows);
+        let rows = rows.filter(|&(_, weight)| weight > 0.0);
+        let rows = Sorted::new(len, rows.map(|(row, weight)| (row.1 < 0.0, (packed(row), weight))));
         Self::Weighted { rows, unit }
     }
 
     /// What the steps' weights are multiples of.
     pub(super) fn unit(&self) -> f64 {
         match self {
-            Self::Compact(_) => 1.0,
             Self::Weighted { unit, .. } => *unit,
+            _ => 1.0,
         }
     }
 
     #[inline(always)]
     pub(super) fn for_each_step(&self, visit: impl FnMut(Step)) {
         match self {
-            Self::Compact(rows) => {
-                steps(rows, |positive| [[0.0, 1.0], [1.0, 0.0]][usize::from(positive)], visit);
-            }
-            Self::Weighted { rows, .. } => {
-                steps(rows, |weight| [weight.max(0.0), (-weight).max(0.0)], visit);
-            }
+            Self::Single(rows) => rows.for_each_step(visit),
+            Self::Double(rows) => rows.for_each_step(visit),
+            Self::Weighted { rows, .. } => rows.for_each_step(visit),
         }
     }
 }
 
 #[inline(always)]
-fn steps<S: Float, P: Copy>(
-    rows: &[(S, P)],
-    split: impl Fn(P) -> [f64; 2],
-    mut visit: impl FnMut(Step),
-) {
-    let Some(&(mut current, _)) = rows.first() else { return };
-    let (mut positives, mut negatives) = (0.0, 0.0);
-    for &(score, label) in rows {
-        if score != current {
-            visit(Step { score: current.widen(), positives, negatives });
-            (current, positives, negatives) = (score, 0.0, 0.0);
-        }
-        let [positive, negative] = split(label);
-        (positives, negatives) = (positives + positive, negatives + negative);
+fn packed((positive, score): (bool, f64)) -> u64 {
+    score.to_bits() << 1 | u64::from(positive)
+}
+
+/// A row without its score's sign, whose place says that. The sign's bit makes room for the truth.
+pub(super) trait Row: Copy + Default {
+    /// The bits of the score's size, and then one for the truth.
+    fn bits(self) -> u64;
+
+    /// An integer that rises with the score's size.
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.bits() >> 1
     }
-    visit(Step { score: current.widen(), positives, negatives });
+
+    #[inline(always)]
+    fn size(self) -> f64 {
+        f64::from_bits(self.key())
+    }
+
+    #[inline(always)]
+    fn weight(self) -> f64 {
+        1.0
+    }
+}
+
+impl Row for u32 {
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        self.into()
+    }
+
+    #[inline(always)]
+    fn size(self) -> f64 {
+        f32::from_bits(self >> 1).into()
+    }
+}
+
+impl Row for u64 {
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        self
+    }
+}
+
+impl Row for (u64, f64) {
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn weight(self) -> f64 {
+        self.1
+    }
+}
+
+/// Rows from the highest score down.
+pub(super) struct Sorted<R> {
+    rows: Vec<R>,
+    /// Where the scores below 0 start.
+    below_zero: usize,
+}
+
+impl<R: Row> Sorted<R> {
+    /// From at most `len` rows, each with whether its score is below 0.
+    #[inline(always)]
+    fn new(len: usize, unsorted: impl Iterator<Item = (bool, R)>) -> Self {
+        let (mut rows, mut front, mut back) = (vec![R::default(); len], 0, len);
+        for (below_zero, row) in unsorted {
+            // Signs are unpredictable, so the row is written at both ends, and one copy stays.
+            (rows[front], rows[back - 1]) = (row, row);
+            (front, back) = (front + usize::from(!below_zero), back - usize::from(below_zero));
+        }
+        rows.drain(front..back);
+        let (above, below) = rows.split_at_mut(front);
+        sort::by_key(above, R::key);
+        above.reverse();
+        sort::by_key(below, R::key);
+        Self { rows, below_zero: front }
+    }
+
+    #[inline(always)]
+    fn for_each_step(&self, mut visit: impl FnMut(Step)) {
+        let (above, below) = self.rows.split_at(self.below_zero);
+        for (rows, sign) in [(above, 1.0), (below, -1.0)] {
+            let Some(&(mut current)) = rows.first() else { continue };
+            let (mut positives, mut negatives) = (0.0, 0.0);
+            for &row in rows {
+                if row.key() != current.key() {
+                    visit(Step { score: sign * current.size(), positives, negatives });
+                    (current, positives, negatives) = (row, 0.0, 0.0);
+                }
+                let [positive, negative] = [[0.0, 1.0], [1.0, 0.0]][row.bits() as usize % 2];
+                positives += positive * row.weight();
+                negatives += negative * row.weight();
+            }
+            visit(Step { score: sign * current.size(), positives, negatives });
+        }
+    }
 }

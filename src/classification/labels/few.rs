@@ -11,28 +11,9 @@ const SIDE: usize = u32::BITS as usize;
 /// With fewer rows, clearing and reading the square costs more than it saves.
 const MIN_ROWS: usize = 128;
 
-/// Counts as many leading rows as it can, except those whose truth is `ignored`, and returns the
-/// rest. The slices have one length.
-#[inline]
-pub(super) fn count<'a, L: Eq + Hash + Clone, C: Counter<u64>>(
-    truth: &'a [L],
-    predicted: &'a [L],
-    ignored: Option<&L>,
-    index: &mut LabelIndex<L>,
-    counter: &mut C,
-) -> impl Iterator<Item = (&'a L, &'a L, u64)> + use<'a, L, C> {
-    let mut done = 0;
-    if (MIN_ROWS..u32::MAX as usize).contains(&truth.len()) {
-        // Vacant places hold the first label too. It only ever looks at its own, so they never match.
-        let taken = 1 << (index.hash(&truth[0]) % SIDE);
-        let mut square = Square { labels: [&truth[0]; SIDE], taken, counts: [[0; SIDE]; SIDE] };
-        done = square.fill(truth, predicted, index);
-        square.hand_on(ignored, index, counter);
-    }
-    truth[done..].iter().zip(&predicted[done..]).map(|(truth, predicted)| (truth, predicted, 1))
-}
-
-struct Square<'a, L> {
+/// The counts of a batch's leading rows.
+pub(super) struct Square<'a, L> {
+    /// Vacant places hold the first label too. It only ever looks at its own, so they never match.
     labels: [&'a L; SIDE],
     /// A bit for each place that a label has claimed.
     taken: u32,
@@ -40,9 +21,29 @@ struct Square<'a, L> {
 }
 
 impl<'a, L: Eq + Hash + Clone> Square<'a, L> {
-    /// Returns the number of rows counted.
+    /// An empty square for a batch with this truth, if it is of a length to gain from one.
+    #[inline(always)]
+    pub(super) fn new(truth: &'a [L], index: &LabelIndex<L>) -> Option<Self> {
+        (MIN_ROWS..u32::MAX as usize).contains(&truth.len()).then(|| Self {
+            labels: [&truth[0]; SIDE],
+            taken: 1 << (index.hash(&truth[0]) % SIDE),
+            counts: [[0; SIDE]; SIDE],
+        })
+    }
+
+    /// Each label in the square, once.
+    pub(super) fn labels(&self) -> impl Iterator<Item = &'a L> {
+        places(self.taken).map(|place| self.labels[place])
+    }
+
+    /// Counts as many leading rows as it can, and returns their number.
     #[inline(never)]
-    fn fill(&mut self, truth: &'a [L], predicted: &'a [L], index: &LabelIndex<L>) -> usize {
+    pub(super) fn fill(
+        &mut self,
+        truth: &'a [L],
+        predicted: &'a [L],
+        index: &LabelIndex<L>,
+    ) -> usize {
         for (done, (truth, predicted)) in truth.iter().zip(predicted).enumerate() {
             let (row, column) = (index.hash(truth) % SIDE, index.hash(predicted) % SIDE);
             if !(self.holds(row, truth) && self.holds(column, predicted)) {
@@ -67,7 +68,8 @@ impl<'a, L: Eq + Hash + Clone> Square<'a, L> {
         vacant
     }
 
-    fn hand_on(
+    /// Adds the counts to `counter`, except those of rows whose truth is `ignored`.
+    pub(super) fn hand_on(
         &self,
         ignored: Option<&L>,
         index: &mut LabelIndex<L>,

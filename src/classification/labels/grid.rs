@@ -1,4 +1,4 @@
-//! The cells of a confusion matrix: all of them for few classes, only those in use for many.
+//! The cells of a confusion matrix: all of them, or only those in use where most are empty.
 
 use foldhash::HashMap;
 
@@ -7,6 +7,9 @@ use crate::mean::Sum;
 
 /// Up to this many classes, every cell is kept.
 const MAX_DENSE_SIDE: usize = 128;
+/// With more classes, every cell is kept once one in this many is in use. That takes a few times
+/// the memory of a map of them, and is several times as quick.
+const MAX_CELLS_PER_USED: usize = 16;
 
 #[derive(Debug, Clone)]
 pub(super) enum Grid<T> {
@@ -101,12 +104,18 @@ impl<T: Cell> Grid<T> {
         }
     }
 
+    #[inline]
+    fn is_crowded(&self, classes: usize) -> bool {
+        let all = || classes.next_power_of_two().saturating_pow(2);
+        matches!(self, Self::Sparse(used) if used.len() >= all() / MAX_CELLS_PER_USED)
+    }
+
     #[cold]
     fn grow(&mut self, classes: usize) {
         let side = classes.next_power_of_two();
-        let mut grown = match side {
-            ..=MAX_DENSE_SIDE => Self::Dense { side, cells: vec![T::default(); side * side] },
-            _ => Self::Sparse(HashMap::default()),
+        let mut grown = match side <= MAX_DENSE_SIDE || self.is_crowded(classes) {
+            true => Self::Dense { side, cells: vec![T::default(); side * side] },
+            false => Self::Sparse(HashMap::default()),
         };
         self.for_each(|truth, predicted, cell| *grown.cell(truth, predicted) = cell);
         *self = grown;
@@ -122,7 +131,7 @@ fn sparse_cell<T: Cell>(cells: &mut HashMap<(u32, u32), T>, row: usize, column: 
 impl<T: Cell> Counter<T::Weight> for Grid<T> {
     #[inline]
     fn make_room(&mut self, classes: usize) {
-        if matches!(self, Self::Dense { side, .. } if *side < classes) {
+        if matches!(self, Self::Dense { side, .. } if *side < classes) || self.is_crowded(classes) {
             self.grow(classes);
         }
     }

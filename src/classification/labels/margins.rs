@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use fearless_simd::dispatch;
 
-use super::few;
+use super::few::Square;
 use super::index::{Counter, LabelIndex};
 use crate::classification::ClassReport;
 use crate::simd;
@@ -62,8 +62,13 @@ pub(super) fn all_classes<L: Eq + Hash + Clone>(
     let capacity = (2 * truth.len()).min(512);
     let mut index = LabelIndex::with_capacity(capacity);
     let mut tallies = Tallies(Vec::with_capacity(capacity));
-    let rest = few::count(truth, predicted, None, &mut index, &mut tallies);
-    index.count(rest, &mut tallies);
+    let mut done = 0;
+    if let Some(square) = &mut Square::new(truth, &index) {
+        done = square.fill(truth, predicted, &index);
+        square.hand_on(None, &mut index, &mut tallies);
+    }
+    let rest = truth[done..].iter().zip(&predicted[done..]);
+    index.count(rest.map(|(truth, predicted)| (truth, predicted, 1)), &mut tallies);
 
     let margin = |[misses, hits, predicted, _]: [u64; 4]| {
         [hits, predicted - hits, misses].map(|count| count as i64 as f64)

@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Display};
 use std::hash::Hash;
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::few;
+use super::few::Square;
 use super::grid::Grid;
 use super::index::LabelIndex;
 use super::layout::Layout;
@@ -81,11 +82,19 @@ impl<L: Ord + Hash + Clone> ConfusionMatrix<L> {
     ///
     /// If the lengths differ, or a label is not one of the declared classes.
     pub fn update(&mut self, truth: &[L], predicted: &[L]) -> Result<()> {
-        self.config.check(truth, predicted)?;
+        let Self { config, index, counts, .. } = self;
+        check::same_length(("truth", truth.len()), ("predicted", predicted.len()))?;
+        let mut done = 0;
+        if let Some(square) = &mut Square::new(truth, index) {
+            done = square.fill(truth, predicted, index);
+            let allowed = square.labels().all(|label| config.allows(label));
+            config.check(truth, predicted, if allowed { done } else { 0 })?;
+            square.hand_on(config.ignored.as_ref(), index, counts);
+        } else {
+            config.check(truth, predicted, 0)?;
+        }
+        config.count((&truth[done..], &predicted[done..]), |rows| rows.map(|_| 1), index, counts);
         self.total_count += truth.len() as u64;
-        let ignored = self.config.ignored.as_ref();
-        let rest = few::count(truth, predicted, ignored, &mut self.index, &mut self.counts);
-        self.config.count(rest, &mut self.index, &mut self.counts);
         Ok(())
     }
 
@@ -102,11 +111,12 @@ impl<L: Ord + Hash + Clone> ConfusionMatrix<L> {
         predicted: &[L],
         weights: &[W],
     ) -> Result<()> {
-        self.config.check(truth, predicted)?;
+        check::same_length(("truth", truth.len()), ("predicted", predicted.len()))?;
+        self.config.check(truth, predicted, 0)?;
         let added = weights::checked_sum(weights, truth.len())?;
         self.total_weight = weights::within_limit(self.total_weight + added)?;
-        let rows = truth.iter().zip(predicted).zip(weights).map(|((t, p), w)| (t, p, w.widen()));
-        self.config.count(rows, &mut self.index, &mut self.weights);
+        let weights = |rows: Range<usize>| weights[rows].iter().map(|weight| weight.widen());
+        self.config.count((truth, predicted), weights, &mut self.index, &mut self.weights);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! A confusion matrix's options, and what they mean for a batch and for a merge.
 
 use std::hash::Hash;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::ConfusionMatrix;
@@ -85,10 +86,10 @@ impl<L: Eq + Hash + Clone> Config<L> {
             || self.ignores(label)
     }
 
-    pub(super) fn check(&self, truth: &[L], predicted: &[L]) -> Result<()> {
-        check::same_length(("truth", truth.len()), ("predicted", predicted.len()))?;
+    /// Checks the labels of the rows from `start` on.
+    pub(super) fn check(&self, truth: &[L], predicted: &[L], start: usize) -> Result<()> {
         let Some(declared) = &self.declared else { return Ok(()) };
-        for (index, (truth, predicted)) in truth.iter().zip(predicted).enumerate() {
+        for (index, (truth, predicted)) in truth.iter().zip(predicted).enumerate().skip(start) {
             let known = self.allows(truth);
             if !known || !(self.allows(predicted) || self.ignores(truth)) {
                 let input = if known { "predicted" } else { "truth" };
@@ -98,20 +99,29 @@ impl<L: Eq + Hash + Clone> Config<L> {
         Ok(())
     }
 
-    /// Adds the rows that are not ignored to `grid`.
-    pub(super) fn count<'a, T: Cell>(
+    /// Adds the rows that are not ignored to `grid`. `weights` gives those of a range of rows.
+    pub(super) fn count<T: Cell, W: Iterator<Item = T::Weight>>(
         &self,
-        rows: impl Iterator<Item = (&'a L, &'a L, T::Weight)>,
+        (truth, predicted): (&[L], &[L]),
+        weights: impl Fn(Range<usize>) -> W,
         index: &mut LabelIndex<L>,
         grid: &mut Grid<T>,
-    ) where
-        L: 'a,
-    {
+    ) {
+        // Between blocks the grid may change its form, as its cells fill up.
+        const BLOCK: usize = 1 << 14;
+
         // The other grid's rows may have brought labels since this one last grew.
         grid.make_room(index.labels().len());
-        match &self.ignored {
-            None => index.count(rows, grid),
-            Some(ignored) => index.count(rows.filter(|row| row.0 != ignored), grid),
+        for start in (0..truth.len()).step_by(BLOCK) {
+            let block = start..truth.len().min(start + BLOCK);
+            let pairs = truth[block.clone()].iter().zip(&predicted[block.clone()]);
+            let rows =
+                pairs.zip(weights(block)).map(|((truth, predicted), w)| (truth, predicted, w));
+            match &self.ignored {
+                None => index.count(rows, grid),
+                Some(ignored) => index.count(rows.filter(|row| row.0 != ignored), grid),
+            }
+            grid.make_room(index.labels().len());
         }
     }
 
