@@ -5,6 +5,8 @@
 mod common;
 
 mod corpus {
+    #[cfg(feature = "hub")]
+    mod bertscore;
     pub mod cases;
     mod classification;
     mod ranking;

@@ -1,0 +1,199 @@
+//! Choosing a model and options.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::known::{self, KnownModel, unset};
+use super::model::Folder;
+use super::scorer::{BertScore, Engine, Progress};
+use super::totals::{Config, Encoding};
+use crate::{Error, Result, UndefinedParts};
+
+/// The options of a [`BertScore`], whose defaults are bert-score's.
+///
+/// With the `hub` feature, naming no model gives bert-score's choice for the
+/// [`language`](Self::language), which for English is roberta-large.
+///
+/// ```no_run
+/// use metrics::text::BertScore;
+///
+/// let references = ["Es regnet", "Gute Nacht"];
+/// let scorer = BertScore::builder()
+///     .dir("models/xlm-roberta-base")
+///     .language("de")
+///     .rescale(true)
+///     .progress(|done, total| eprintln!("{done} of {total}"))
+///     .build()?
+///     .with_idf(&references)?;
+/// # Ok::<(), metrics::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct BertScoreBuilder {
+    source: Option<Source>,
+    layer: Option<usize>,
+    language: Option<String>,
+    rescaling: Rescaling,
+    no_leading_space: bool,
+    undefined_parts: UndefinedParts,
+    progress: Option<Progress>,
+}
+
+#[derive(Debug, Clone)]
+enum Source {
+    Dir(PathBuf),
+    #[cfg(feature = "hub")]
+    Hub(String),
+    Own(String),
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+enum Rescaling {
+    #[default]
+    Off,
+    Published,
+    Given([f64; 3]),
+}
+
+impl BertScoreBuilder {
+    /// Loads a BERT, RoBERTa, XLM-RoBERTa or DistilBERT model from a Hugging Face folder, which
+    /// holds `config.json`, `tokenizer.json` and `model.safetensors`.
+    ///
+    /// A model that bert-score lists is recognized by its folder's name, or by its place in the
+    /// hub's cache. The most common ones are also recognized by their weights.
+    pub fn dir(self, path: impl AsRef<Path>) -> Self {
+        Self { source: Some(Source::Dir(path.as_ref().to_owned())), ..self }
+    }
+
+    /// Loads a model such as `"FacebookAI/roberta-base"` from the Hugging Face cache, and first
+    /// downloads any file that is not there. A cached model needs no network.
+    ///
+    /// `HF_HOME`, `HF_HUB_CACHE`, `HF_ENDPOINT`, `HF_TOKEN` and `HF_HUB_OFFLINE` are honored.
+    #[cfg(feature = "hub")]
+    pub fn hub(self, name: &str) -> Self {
+        Self { source: Some(Source::Hub(name.to_owned())), ..self }
+    }
+
+    /// Loads no model: you bring the [`TokenEmbeddings`](super::TokenEmbeddings). `name` stands
+    /// for your model in the signature and in `merge`, and finds its published baseline.
+    pub fn own_embeddings(self, name: &str) -> Self {
+        Self { source: Some(Source::Own(name.to_owned())), ..self }
+    }
+
+    /// Compares the embeddings after this many blocks, from 0 up to all of them: bert-score's
+    /// `num_layers`. A model that bert-score lists has a default, and any other needs this.
+    pub fn layer(self, layer: usize) -> Self {
+        Self { layer: Some(layer), ..self }
+    }
+
+    /// The texts' language as a two-letter code, or `"en-sci"` for scientific English. It picks
+    /// the default model, and the published baseline of a multilingual one.
+    pub fn language(self, language: &str) -> Self {
+        Self { language: Some(language.to_lowercase()), ..self }
+    }
+
+    /// Whether to rescale by bert-score's published [`baseline`](Self::baseline) for the model,
+    /// layer and language: its `rescale_with_baseline`. If there is none, `build` fails.
+    pub fn rescale(self, rescale: bool) -> Self {
+        Self { rescaling: if rescale { Rescaling::Published } else { Rescaling::Off }, ..self }
+    }
+
+    /// Rescales by your own baseline: the mean scores of unrelated texts, each at least −1 and
+    /// below 1. As the last step, a score x with baseline b becomes (x − b) / (1 − b).
+    pub fn baseline(self, precision: f64, recall: f64, f1: f64) -> Self {
+        Self { rescaling: Rescaling::Given([precision, recall, f1]), ..self }
+    }
+
+    /// Whether RoBERTa gets a space before each text, as it does by default. bert-score drops the
+    /// space under transformers 5, which moves scores by up to 0.016. Other models ignore this.
+    pub fn leading_space(self, leading_space: bool) -> Self {
+        Self { no_leading_space: !leading_space, ..self }
+    }
+
+    /// What the mean does with an undefined segment. Its 0 is counted before any rescaling.
+    pub fn undefined_parts(self, undefined_parts: UndefinedParts) -> Self {
+        Self { undefined_parts, ..self }
+    }
+
+    /// Calls `progress(done, total)` on the caller's thread as a call works through its segments
+    /// of text, about once for each thousand tokens that a thread encodes, and at the end.
+    pub fn progress(self, progress: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Arc::new(progress)), ..self }
+    }
+
+    /// Loads the model, up to the layer that is scored.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] for a missing file, [`Error::Model`] for a damaged or unsupported one,
+    /// [`Error::Download`] if it cannot be fetched, and [`Error::InvalidParameter`] for a layer
+    /// or a baseline that is missing or out of range.
+    pub fn build(self) -> Result<BertScore> {
+        match self.source()? {
+            Source::Dir(path) => self.load(&path, known::folder_name(&path)),
+            #[cfg(feature = "hub")]
+            Source::Hub(name) => self.load(&super::hub::fetch(&name)?, name),
+            Source::Own(name) => {
+                let known = KnownModel::named(&name);
+                Ok(BertScore::new(self.config(name, known)?, None))
+            }
+        }
+    }
+
+    fn source(&self) -> Result<Source> {
+        let source = self.source.clone();
+        #[cfg(feature = "hub")]
+        let source = source.or_else(|| {
+            Some(Source::Hub(super::hub::default_model(self.language.as_deref()).to_owned()))
+        });
+        source.ok_or_else(|| unset("the model", "named, unless the `hub` feature is on"))
+    }
+
+    fn load(self, path: &Path, name: String) -> Result<BertScore> {
+        let folder = Folder::open(path)?;
+        let known = KnownModel::with_sample(folder.sample()?).or(KnownModel::named(&name));
+        let layer = self.layer_of(known)?;
+        let mut config = self.config(name, known)?;
+
+        let model = folder.load(layer, !self.no_leading_space)?;
+        let (fingerprint, leading_space) = (model.fingerprint, model.tokenizer.leading_space);
+        config.encoding = Some(Encoding { fingerprint, layer, leading_space, idf: None });
+        let engine = Engine { model: Arc::new(model), idf: None, progress: self.progress };
+        Ok(BertScore::new(config, Some(engine)))
+    }
+
+    fn layer_of(&self, known: Option<KnownModel>) -> Result<usize> {
+        let layer = self.layer.or(known.map(|known| known.layer));
+        layer.ok_or_else(|| unset("layer", "named for a model that bert-score does not list"))
+    }
+
+    fn config(&self, name: String, known: Option<KnownModel>) -> Result<Config> {
+        let model = known.map_or(name, |known| known.name.to_owned());
+        let baseline = match self.rescaling {
+            Rescaling::Off => Vec::new(),
+            Rescaling::Given(baseline) => baseline.to_vec(),
+            Rescaling::Published => {
+                known::baseline(&model, self.layer_of(known)?, self.language.as_deref())?
+            }
+        };
+        let config =
+            Config { model, encoding: None, baseline, undefined_parts: self.undefined_parts };
+        if config.has_valid_baseline() {
+            Ok(config)
+        } else {
+            Err(Error::parameter("baseline", config.baseline, "at least -1 and below 1"))
+        }
+    }
+}
+
+impl fmt::Debug for BertScoreBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BertScoreBuilder")
+            .field("source", &self.source)
+            .field("layer", &self.layer)
+            .field("language", &self.language)
+            .field("rescaling", &self.rescaling)
+            .finish_non_exhaustive()
+    }
+}

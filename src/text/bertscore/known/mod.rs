@@ -1,0 +1,91 @@
+//! The models that bert-score lists, with its default layers and its baselines.
+//!
+//! `scripts/reference/bertscore_cases.py` writes the two tables.
+
+use std::path::Path;
+
+use crate::{Error, Result};
+
+const LAYERS: &str = include_str!("layers.tsv");
+const BASELINES: &str = include_str!("baselines.tsv");
+
+/// The hub's owners of the models that bert-score names without one.
+const OWNERS: [&str; 4] = ["google-bert/", "FacebookAI/", "distilbert/", "openai-community/"];
+
+/// What `Folder::sample` gives for the most common models.
+const SAMPLES: [(u64, &str); 6] = [
+    (0x7f54_c312_f954_389f, "bert-base-multilingual-cased"),
+    (0x85d2_a6fc_3ca9_5215, "bert-base-uncased"),
+    (0x9a3a_5930_17cf_9564, "distilbert-base-uncased"),
+    (0xc32e_d4aa_391d_5888, "roberta-base"),
+    (0xbec7_ad6a_8529_d872, "roberta-large"),
+    (0xc17b_25a0_cc96_399c, "xlm-roberta-base"),
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct KnownModel {
+    /// bert-score's name for it.
+    pub(super) name: &'static str,
+    pub(super) layer: usize,
+}
+
+impl KnownModel {
+    /// Finds a model by its name on the hub, with or without the owner. Another owner's model of
+    /// the same name is another model.
+    pub(super) fn named(wanted: &str) -> Option<Self> {
+        let wanted = OWNERS.iter().find_map(|owner| wanted.strip_prefix(owner)).unwrap_or(wanted);
+        rows(LAYERS).find_map(|row| match row[..] {
+            [name, layer] if name == wanted || name.rsplit('/').next() == Some(wanted) => {
+                Some(Self { name, layer: layer.parse().ok()? })
+            }
+            _ => None,
+        })
+    }
+
+    pub(super) fn with_sample(sample: u64) -> Option<Self> {
+        SAMPLES.iter().find(|known| known.0 == sample).and_then(|known| Self::named(known.1))
+    }
+}
+
+/// A folder's own name, or `OWNER/NAME` for the cache's `models--OWNER--NAME/snapshots/COMMIT`.
+pub(super) fn folder_name(path: &Path) -> String {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
+    match &parts[..] {
+        [.., model, snapshots, _] if snapshots == "snapshots" && model.starts_with("models--") => {
+            model["models--".len()..].replace("--", "/")
+        }
+        [.., name] => name.to_string(),
+        [] => String::new(),
+    }
+}
+
+/// The published precision, recall and F1 of unrelated texts. A model with baselines in one
+/// language only does not need it named.
+pub(super) fn baseline(model: &str, layer: usize, language: Option<&str>) -> Result<Vec<f64>> {
+    let layer = layer.to_string();
+    let mut found = rows(BASELINES).filter(|row| {
+        row[0] == model && language.is_none_or(|language| row[1] == language) && row[2] == layer
+    });
+    match (found.next(), found.next()) {
+        (Some(row), None) => Ok(row[3..].iter().flat_map(|value| value.parse()).collect()),
+        (Some(_), Some(_)) => Err(unset("language", "named to rescale a multilingual model")),
+        (None, _) => Err(Error::parameter(
+            "baseline",
+            format_args!(
+                "not published for layer {layer} of {model} in {}",
+                language.unwrap_or("any language")
+            ),
+            "given to the builder's `baseline` for rescaling",
+        )),
+    }
+}
+
+/// Reports an option that has no default for this model.
+pub(super) fn unset(name: &'static str, requirement: &'static str) -> Error {
+    Error::parameter(name, format_args!("not set"), requirement)
+}
+
+fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
+    table.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect())
+}

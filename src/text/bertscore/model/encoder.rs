@@ -1,0 +1,236 @@
+//! The transformer. All of a batch's tokens are the rows of one matrix, with no padding.
+
+use std::path::PathBuf;
+
+use super::architecture::{Architecture, BlockNames};
+use super::tensors::Tensors;
+use super::unusable;
+use crate::Result;
+use crate::text::bertscore::fingerprint::Fingerprint;
+use crate::text::bertscore::kernels::{self, Packed, Rows};
+
+/// Attention takes this many queries at a time, so that their scores stay in the cache.
+const QUERIES_AT_ONCE: usize = 96;
+
+pub(crate) struct Encoder {
+    path: PathBuf,
+    architecture: Architecture,
+    words: Vec<f32>,
+    positions: Vec<f32>,
+    /// The embedding of the first token type, which is every token's.
+    token_type: Vec<f32>,
+    embedding_norm: Norm,
+    blocks: Vec<Block>,
+}
+
+struct Block {
+    query: Linear,
+    key: Linear,
+    value: Linear,
+    attention_out: Linear,
+    attention_norm: Norm,
+    expand: Linear,
+    contract: Linear,
+    output_norm: Norm,
+}
+
+/// Buffers that every block reuses.
+#[derive(Default)]
+struct Scratch {
+    queries: Vec<f32>,
+    keys: Vec<f32>,
+    values: Vec<f32>,
+    /// Attention's output, and then the feed-forward layer's wider rows.
+    inner: Vec<f32>,
+}
+
+impl Encoder {
+    pub(crate) fn width(&self) -> usize {
+        self.architecture.width
+    }
+
+    /// One row for each token of each text, as it leaves the last block that was loaded.
+    pub(crate) fn encode(&self, texts: &[&[u32]]) -> Result<Vec<f32>> {
+        let Architecture { width, heads, .. } = self.architecture;
+        let mut states = self.embed(texts);
+        let mut scratch = Scratch::default();
+        for block in &self.blocks {
+            block.query.apply(&states, &mut scratch.queries);
+            block.key.apply(&states, &mut scratch.keys);
+            block.value.apply(&states, &mut scratch.values);
+            attend(texts, width, heads, &mut scratch);
+            block.attention_out.add_to(&scratch.inner, &mut states);
+            block.attention_norm.apply(&mut states);
+
+            block.expand.apply(&states, &mut scratch.inner);
+            kernels::gelu(&mut scratch.inner);
+            block.contract.add_to(&scratch.inner, &mut states);
+            block.output_norm.apply(&mut states);
+        }
+        if states.iter().all(|value| value.is_finite()) {
+            Ok(states)
+        } else {
+            Err(unusable(&self.path, "its weights give embeddings that are not finite"))
+        }
+    }
+
+    fn embed(&self, texts: &[&[u32]]) -> Vec<f32> {
+        let Architecture { width, padding, .. } = self.architecture;
+        let mut states = Vec::with_capacity(texts.iter().map(|ids| ids.len() * width).sum());
+        for ids in texts {
+            let mut next_position = self.architecture.first_position();
+            for id in ids.iter().map(|&id| id as usize) {
+                let is_padding = Some(id) == padding;
+                let position = if is_padding { id } else { next_position };
+                next_position += usize::from(!is_padding);
+
+                let word = self.words[id * width..].iter().zip(&self.token_type);
+                let parts = word.zip(&self.positions[position * width..]);
+                states.extend(parts.map(|((word, kind), position)| word + kind + position));
+            }
+        }
+        self.embedding_norm.apply(&mut states);
+        states
+    }
+
+    /// Reads the embeddings and the first `layer` blocks, and adds them to `fingerprint`.
+    pub(super) fn load(
+        tensors: &Tensors,
+        architecture: Architecture,
+        layer: usize,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<Self> {
+        let Architecture { width, vocabulary, positions, heads, epsilon, .. } = architecture;
+        for setting in [heads, architecture.first_position(), epsilon.to_bits() as usize] {
+            fingerprint.add(setting as u64);
+        }
+        let mut loader = Loader { tensors, architecture, fingerprint };
+        let mut table = |name, rows| {
+            loader.read(&format!("embeddings.{name}_embeddings.weight"), &[rows, width])
+        };
+        Ok(Self {
+            path: tensors.path().to_owned(),
+            architecture,
+            words: table("word", vocabulary)?,
+            positions: table("position", positions)?,
+            token_type: match architecture.token_types {
+                Some(types) => table("token_type", types)?[..width].to_vec(),
+                None => vec![0.0; width],
+            },
+            embedding_norm: loader.norm("embeddings.LayerNorm")?,
+            blocks: (0..layer)
+                .map(|block| loader.block(&architecture.family.block_names(block)))
+                .collect::<Result<_>>()?,
+        })
+    }
+}
+
+/// Sets `scratch.inner` to `softmax(Q·Kᵀ / √d)·V`, for each head within each text.
+fn attend(texts: &[&[u32]], width: usize, heads: usize, scratch: &mut Scratch) {
+    let Scratch { queries, keys, values, inner: out } = scratch;
+    let head_width = width / heads;
+    let scale = 1.0 / (head_width as f32).sqrt();
+    out.clear();
+    out.resize(queries.len(), 0.0);
+
+    let (mut head_keys, mut head_values) = (Packed::default(), Packed::default());
+    let mut scores = Vec::new();
+    let mut text = 0..0;
+    for tokens in texts.iter().map(|ids| ids.len()) {
+        text = text.end..text.end + tokens * width;
+        for first_column in (0..width).step_by(head_width) {
+            let head =
+                |rows| Rows::new(rows, width).columns(first_column..first_column + head_width);
+            head_keys.pack_transposed(head(&keys[text.clone()]));
+            head_values.pack(head(&values[text.clone()]));
+
+            let queries = queries[text.clone()].chunks(QUERIES_AT_ONCE * width);
+            for (queries, out) in queries.zip(out[text.clone()].chunks_mut(QUERIES_AT_ONCE * width))
+            {
+                head_keys.product(head(queries), &mut scores);
+                kernels::softmax(&mut scores, tokens, scale);
+                head_values.add_product(
+                    Rows::new(&scores, tokens),
+                    &mut out[first_column..],
+                    width,
+                );
+            }
+        }
+    }
+}
+
+/// `x·Wᵀ + b`.
+struct Linear {
+    weights: Packed,
+    bias: Vec<f32>,
+    inputs: usize,
+}
+
+impl Linear {
+    fn apply(&self, input: &[f32], out: &mut Vec<f32>) {
+        out.clear();
+        (0..input.len() / self.inputs).for_each(|_| out.extend_from_slice(&self.bias));
+        self.weights.add_product(Rows::new(input, self.inputs), out, self.bias.len());
+    }
+
+    /// Adds the result to `out`, as a residual connection does.
+    fn add_to(&self, input: &[f32], out: &mut [f32]) {
+        for row in out.chunks_exact_mut(self.bias.len()) {
+            row.iter_mut().zip(&self.bias).for_each(|(value, bias)| *value += bias);
+        }
+        self.weights.add_product(Rows::new(input, self.inputs), out, self.bias.len());
+    }
+}
+
+struct Norm {
+    gain: Vec<f32>,
+    bias: Vec<f32>,
+    epsilon: f32,
+}
+
+impl Norm {
+    fn apply(&self, rows: &mut [f32]) {
+        kernels::layer_norm(rows, &self.gain, &self.bias, self.epsilon);
+    }
+}
+
+struct Loader<'a> {
+    tensors: &'a Tensors,
+    architecture: Architecture,
+    fingerprint: &'a mut Fingerprint,
+}
+
+impl Loader<'_> {
+    fn block(&mut self, names: &BlockNames) -> Result<Block> {
+        let Architecture { width, inner_width, .. } = self.architecture;
+        Ok(Block {
+            query: self.linear(&names.query, width, width)?,
+            key: self.linear(&names.key, width, width)?,
+            value: self.linear(&names.value, width, width)?,
+            attention_out: self.linear(&names.attention_out, width, width)?,
+            attention_norm: self.norm(&names.attention_norm)?,
+            expand: self.linear(&names.expand, width, inner_width)?,
+            contract: self.linear(&names.contract, inner_width, width)?,
+            output_norm: self.norm(&names.output_norm)?,
+        })
+    }
+
+    fn linear(&mut self, name: &str, inputs: usize, outputs: usize) -> Result<Linear> {
+        let mut weights = Packed::default();
+        let stored = self.read(&format!("{name}.weight"), &[outputs, inputs])?;
+        weights.pack_transposed(Rows::new(&stored, inputs));
+        Ok(Linear { weights, bias: self.read(&format!("{name}.bias"), &[outputs])?, inputs })
+    }
+
+    fn norm(&mut self, name: &str) -> Result<Norm> {
+        let Architecture { width, epsilon, .. } = self.architecture;
+        let mut part = |part| self.read(&format!("{name}.{part}"), &[width]);
+        Ok(Norm { gain: part("weight")?, bias: part("bias")?, epsilon })
+    }
+
+    fn read(&mut self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
+        let values = self.tensors.read(name, shape)?;
+        self.fingerprint.add_floats(&values);
+        Ok(values)
+    }
+}

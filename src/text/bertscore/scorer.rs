@@ -1,0 +1,274 @@
+//! The public scorer and accumulator.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::builder::BertScoreBuilder;
+use super::embeddings::TokenEmbeddings;
+use super::idf::Idf;
+use super::matching;
+use super::model::{Model, Tokenizer};
+use super::pipeline::{Matched, Pair, Pipeline};
+use super::results::{BertScoreResult, BertScoreSegment};
+use super::totals::{Config, Totals, UNDEFINED};
+use crate::text::references::{References, is_blank, usable};
+use crate::{Accumulator, Error, Result, Update, check, parallel};
+
+/// Matching fewer values than this is quicker than waking another thread.
+const THREADED_VALUES: usize = 1 << 17;
+
+/// BERTScore: how well each token of one text is matched, in meaning, by some token of the other.
+///
+/// It gives credit for paraphrases, which BLEU and ROUGE miss. Scores equal those of bert-score
+/// 0.3.13 to 1e-4, and do not depend on the batch. A text that is empty scores 0 against one that
+/// is not. A text that is too long for the model is cut, and the result says so.
+///
+/// Clones share the model. Saved state holds the totals and the settings but not the model: it
+/// can be computed and merged, and to continue it you merge it into a new scorer.
+///
+/// ```no_run
+/// use metrics::{Accumulator, text::BertScore};
+///
+/// let mut scorer = BertScore::from_dir("models/roberta-base")?;
+/// let score = scorer.score("He rapidly consumed the goodies", "He quickly ate the treats")?;
+/// assert!((score.f1 - 0.969166).abs() < 1e-4);
+///
+/// scorer.update(&["It is raining", "Good night"], &["Rain is falling", "Sleep well"])?;
+/// println!("{}", scorer.compute()?);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct BertScore {
+    #[cfg_attr(feature = "serde", serde(with = "crate::state"))]
+    totals: Totals,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    engine: Option<Arc<Engine>>,
+}
+
+/// Is told how many of a call's segments are done, and how many there are.
+pub(super) type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
+
+/// What scoring text needs, and saved state cannot hold.
+pub(super) struct Engine {
+    pub(super) model: Arc<Model>,
+    pub(super) idf: Option<Idf>,
+    pub(super) progress: Option<Progress>,
+}
+
+impl BertScore {
+    /// Loads a model from a folder, with the default options: see [`BertScoreBuilder::dir`].
+    pub fn from_dir(path: impl AsRef<Path>) -> Result<Self> {
+        Self::builder().dir(path).build()
+    }
+
+    /// Loads a model by name, with the default options: see [`BertScoreBuilder::hub`].
+    #[cfg(feature = "hub")]
+    pub fn from_hub(name: &str) -> Result<Self> {
+        Self::builder().hub(name).build()
+    }
+
+    /// Starts choosing a model and options.
+    pub fn builder() -> BertScoreBuilder {
+        BertScoreBuilder::default()
+    }
+
+    pub(super) fn new(config: Config, engine: Option<Engine>) -> Self {
+        Self { totals: Totals::new(Arc::new(config)), engine: engine.map(Arc::new) }
+    }
+
+    /// A new, empty scorer on the same model, which weights each token by its inverse document
+    /// frequency: ln((N + 1) / (n + 1)), where n of the N references hold it.
+    ///
+    /// Give it all the references that you will score against, as bert-score's `idf=True` does.
+    /// The weights are then fixed, so batching cannot change a score, and only scorers with the
+    /// same weights can be merged.
+    pub fn with_idf<R: References>(&self, references: &[R]) -> Result<Self> {
+        let Engine { model, progress, .. } = self.engine()?;
+        let documents = usable_references(references)?.map(|(_, _, text)| text);
+        let idf = Idf::fit(&model.tokenizer, documents)?;
+
+        let mut config = Config::clone(&self.totals.config);
+        if let Some(encoding) = &mut config.encoding {
+            encoding.idf = Some(idf.fingerprint());
+        }
+        let engine = Engine { model: model.clone(), idf: Some(idf), progress: progress.clone() };
+        Ok(Self::new(config, Some(engine)))
+    }
+
+    /// Scores one segment, without adding it to the totals.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Undefined`] if both sides are blank, if all of a text's tokens have weight 0, or
+    /// if precision is minus recall. [`Error::TooLarge`] for a text of over 8 MiB.
+    pub fn score(&self, references: impl References, candidate: &str) -> Result<BertScoreSegment> {
+        self.segment_scores(&[references], &[candidate])?.pop().flatten().ok_or(UNDEFINED)
+    }
+
+    /// Scores each segment of a batch, without adding it to the totals. An undefined one is `None`.
+    pub fn segment_scores<R: References, C: AsRef<str> + Sync>(
+        &self,
+        references: &[R],
+        candidates: &[C],
+    ) -> Result<Vec<Option<BertScoreSegment>>> {
+        let mut scores = Vec::new();
+        self.run(references, candidates, |segment| {
+            scores.push(self.totals.config.segment(segment))
+        })?;
+        Ok(scores)
+    }
+
+    /// Adds a batch, in which `references[i]` belongs to `candidates[i]`. Batches of a few dozen
+    /// sentences for each thread run at full speed.
+    pub fn update<R: References, C: AsRef<str> + Sync>(
+        &mut self,
+        references: &[R],
+        candidates: &[C],
+    ) -> Result<()> {
+        let mut batch = self.totals.emptied();
+        self.run(references, candidates, |segment| batch.add(&segment))?;
+        self.totals.merge(&batch)
+    }
+
+    /// Scores one segment from your own model's embeddings, with one reference or a list of them.
+    /// This is the step that the built-in encoder feeds.
+    ///
+    /// ```
+    /// use metrics::text::{BertScore, TokenEmbeddings};
+    ///
+    /// let reference = TokenEmbeddings::new(&[1.0, 0.0, 0.0, 1.0], 2)?;
+    /// let candidate = TokenEmbeddings::new(&[3.0, 0.0], 2)?;
+    /// let scorer = BertScore::builder().own_embeddings("my-model").build()?;
+    /// let score = scorer.score_embeddings(&reference, &candidate)?;
+    /// assert_eq!((score.precision, score.recall), (1.0, 0.5));
+    /// # Ok::<(), metrics::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Undefined`] as for [`score`](Self::score), [`Error::LengthMismatch`] if the
+    /// widths differ, and [`Error::TooLarge`] for over 2³² pairs of tokens.
+    pub fn score_embeddings(
+        &self,
+        references: impl AsRef<[TokenEmbeddings]>,
+        candidate: &TokenEmbeddings,
+    ) -> Result<BertScoreSegment> {
+        let matched = match_embeddings(references.as_ref(), candidate, 0)?;
+        self.totals.config.segment(matched).ok_or(UNDEFINED)
+    }
+
+    /// Adds a batch of your own model's embeddings. The scorer must have been built with
+    /// [`own_embeddings`](BertScoreBuilder::own_embeddings), so that its signature stays true.
+    pub fn update_embeddings<R: AsRef<[TokenEmbeddings]> + Sync>(
+        &mut self,
+        references: &[R],
+        candidates: &[TokenEmbeddings],
+    ) -> Result<()> {
+        if self.totals.config.encoding.is_some() {
+            return Err(self.wrong_source("one named with `own_embeddings`, to take embeddings"));
+        }
+        check::same_length(("references", references.len()), ("candidates", candidates.len()))?;
+        let values: usize = candidates.iter().map(|candidate| candidate.unit_rows.len()).sum();
+        let mut batch = self.totals.emptied();
+        parallel::for_chunks(
+            candidates.len(),
+            1,
+            values >= THREADED_VALUES,
+            |at| match_embeddings(references[at.start].as_ref(), &candidates[at.start], at.start),
+            |segment| batch.add(&segment),
+        )?;
+        self.totals.merge(&batch)
+    }
+
+    fn run<R: References, C: AsRef<str>>(
+        &self,
+        references: &[R],
+        candidates: &[C],
+        mut collect: impl FnMut(Matched),
+    ) -> Result<()> {
+        let Engine { model, idf, progress } = self.engine()?;
+        check::same_length(("references", references.len()), ("candidates", candidates.len()))?;
+        candidates.iter().try_for_each(|candidate| Tokenizer::check(candidate.as_ref()))?;
+        let mut pairs =
+            usable_references(references)?.map(|(segment, reference_index, reference)| Pair {
+                segment,
+                reference_index,
+                reference,
+                candidate: candidates[segment].as_ref(),
+            });
+        let total = candidates.len();
+        let progress = |done| progress.iter().for_each(|report| report(done, total));
+        Pipeline::new(model, idf.as_ref()).run(&mut pairs, &mut collect, &progress)
+    }
+
+    fn engine(&self) -> Result<&Engine> {
+        let Config { model, encoding, .. } = &*self.totals.config;
+        self.engine.as_deref().ok_or_else(|| match encoding {
+            Some(_) => Error::MissingComponent { kind: "model", name: model.clone() },
+            None => self.wrong_source("one loaded from a folder or the hub, to take text"),
+        })
+    }
+
+    fn wrong_source(&self, requirement: &'static str) -> Error {
+        Error::parameter("the model", &self.totals.config.model, requirement)
+    }
+}
+
+/// Each reference that counts, after its segment and its index there. All are checked first, so
+/// that a fault in the last segment does not wait for hours of encoding.
+fn usable_references<R: References>(
+    references: &[R],
+) -> Result<impl Iterator<Item = (usize, usize, &str)>> {
+    let segments = references.iter().enumerate().map(|(segment, references)| {
+        let texts = usable(references.texts().enumerate(), segment, |(_, text)| is_blank(text))?;
+        Ok(texts.map(move |(index, text)| (segment, index, text)))
+    });
+    for texts in segments.clone() {
+        Result::<_>::and_then(texts, |mut texts| {
+            texts.try_for_each(|(_, _, text)| Tokenizer::check(text))
+        })?;
+    }
+    Ok(segments.flatten().flatten())
+}
+
+fn match_embeddings(
+    references: &[TokenEmbeddings],
+    candidate: &TokenEmbeddings,
+    segment: usize,
+) -> Result<Matched> {
+    let mut raw = None;
+    for reference in usable(references.iter(), segment, TokenEmbeddings::is_empty)? {
+        raw = matching::best(raw, matching::compare(reference, candidate)?);
+    }
+    Ok(Matched { raw, ..Matched::default() })
+}
+
+impl Accumulator for BertScore {
+    type Output = BertScoreResult;
+
+    fn merge(&mut self, other: &Self) -> Result<()> {
+        self.totals.merge(&other.totals)
+    }
+
+    fn compute(&self) -> Result<BertScoreResult> {
+        self.totals.compute()
+    }
+
+    fn reset(&mut self) {
+        self.totals = self.totals.emptied();
+    }
+}
+
+impl<R: References, C: AsRef<str> + Sync> Update<[R], [C]> for BertScore {
+    fn accumulate(&mut self, references: &[R], candidates: &[C]) -> Result<()> {
+        self.update(references, candidates)
+    }
+}
+
+impl fmt::Debug for BertScore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BertScore").field("totals", &self.totals).finish_non_exhaustive()
+    }
+}

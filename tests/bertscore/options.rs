@@ -1,0 +1,116 @@
+//! Layers, idf and rescaling.
+
+use metrics::text::{BertScore, BertScoreBuilder, TokenEmbeddings};
+use metrics::{Accumulator, Error};
+
+use crate::common::assert_close;
+use crate::tiny::{LAYERS, Tiny};
+use crate::{assert_scores, naive, numbers};
+
+#[track_caller]
+fn assert_refused(builder: BertScoreBuilder, words: &str) {
+    let error = builder.build().unwrap_err();
+    assert!(matches!(error, Error::InvalidParameter { .. }), "{error}");
+    assert!(error.to_string().contains(words), "{error}");
+}
+
+#[test]
+fn idf_counts_the_references_that_hold_a_token() {
+    let model = Tiny::new("bert");
+    let references = [vec!["a a b", "a c"], vec!["a b d", ""]];
+    let scorer = model.scorer().with_idf(&references).unwrap();
+    // The start and end tokens and `a` are in all three references, `b` in two, and `e` in none.
+    let frequencies = [3.0, 0.0, 3.0, 0.0, 3.0, 2.0, 1.0, 1.0, 0.0];
+    let idf = |id: usize| f64::ln(4.0 / (frequencies[id] + 1.0));
+    let expected = naive::weighted_score(&model, LAYERS, ["a b d", "e b a"].map(naive::ids), idf);
+    assert_scores(&scorer.score("a b d", "e b a").unwrap(), expected);
+}
+
+#[test]
+fn idf_from_a_single_pair_is_undefined() {
+    let scorer = Tiny::new("bert").scorer();
+    let score = scorer.with_idf(&["a b"]).unwrap().score("a b", "a b");
+    assert!(matches!(score, Err(Error::Undefined { .. })));
+    assert!(matches!(scorer.with_idf::<&str>(&[]), Err(Error::Empty { .. })));
+}
+
+#[test]
+fn only_equal_idf_weights_merge() {
+    let scorer = Tiny::new("bert").scorer();
+    let fit = |references: &[&str]| scorer.with_idf(references).unwrap();
+    assert_eq!(fit(&["a b", "c"]).merge(&fit(&["c", "a b"])), Ok(()));
+    assert!(fit(&["a b", "c"]).merge(&fit(&["a b", "d"])).is_err());
+    assert!(fit(&["a b", "c"]).merge(&fit(&["a b", "c", ""])).is_err());
+}
+
+#[test]
+fn rescaling_comes_last_and_treats_each_score_separately() {
+    let folder = Tiny::new("bert").save();
+    let [p, r, f] = numbers(&folder.builder().build().unwrap().score("a b c", "a d").unwrap());
+    let mut scorer = folder.builder().baseline(0.5, 0.75, 0.0).build().unwrap();
+    assert_scores(&scorer.score("a b c", "a d").unwrap(), [2.0 * p - 1.0, 4.0 * r - 3.0, f]);
+
+    scorer.update(&["a b c", ""], &["a d", ""]).unwrap();
+    assert_close(scorer.compute().unwrap().precision, p - 1.0);
+}
+
+#[test]
+fn published_baselines_go_by_model_layer_and_language() {
+    let named = |name| BertScore::builder().own_embeddings(name).rescale(true);
+    let [across, up] = [[1.0, 0.0], [0.0, 1.0]].map(|row| TokenEmbeddings::new(&row, 2).unwrap());
+    for (builder, baseline) in [
+        (named("FacebookAI/roberta-base"), 0.814463),
+        (named("roberta-base").layer(0), 0.40218553),
+        (named("bert-base-multilingual-cased").language("EN"), 0.63146895),
+    ] {
+        let score = builder.build().unwrap().score_embeddings(&across, &up).unwrap();
+        assert_close(score.f1, -baseline / (1.0 - baseline));
+    }
+    assert_refused(named("bert-base-multilingual-cased"), "language is not set");
+    assert_refused(named("roberta-base").language("de"), "not published");
+    assert_refused(named("roberta-base").layer(usize::MAX), "not published");
+    assert_refused(Tiny::new("bert").save().builder().rescale(true), "not published");
+}
+
+#[test]
+fn a_baseline_must_be_a_cosine_below_one() {
+    for bad in [1.0, -1.5, 1e300, f64::NAN, f64::INFINITY] {
+        assert_refused(
+            BertScore::builder().own_embeddings("m").baseline(0.5, bad, 0.5),
+            "baseline",
+        );
+    }
+}
+
+#[test]
+fn listed_models_have_a_default_layer_and_others_need_one() {
+    let model = Tiny::new("bert");
+    for (folder, known_as) in [
+        ("bert_uncased_L-2_H-128_A-2", true),
+        ("models--google--bert_uncased_L-2_H-128_A-2/snapshots/1234", true),
+        ("models--someone--bert_uncased_L-2_H-128_A-2/snapshots/1234", false),
+        ("tiny", false),
+    ] {
+        let folder = model.save_as(folder);
+        if known_as {
+            let score = BertScore::from_dir(folder.path()).unwrap().score("a b", "c").unwrap();
+            assert_scores(&score, naive::score(&model, 1, "a b", "c"));
+        } else {
+            assert_refused(BertScore::builder().dir(folder.path()), "layer is not set");
+        }
+    }
+}
+
+#[test]
+fn a_layer_out_of_range_is_refused() {
+    let folder = Tiny::new("distilbert").save();
+    for layer in [LAYERS + 1, usize::MAX] {
+        assert_refused(folder.builder().layer(layer), "for a model of 2 layers");
+    }
+}
+
+#[test]
+#[cfg(not(feature = "hub"))]
+fn without_the_hub_there_is_no_default_model() {
+    assert_refused(BertScore::builder(), "the model is not set");
+}
