@@ -34,8 +34,8 @@ WORDS = [
     *"the a cat Cats sat DOG running unbelievably it's don't we'll 3.5 1,000 2024 U.S. e-mail".split(),
     *'. , !? ... -- ( ) " &amp; # @ $5 50% a_b http://x.org/?q=1 « » “ ” — … № ™ ½ ² ﬁn Ａｂ'.split(),
     *"für Bär aß Crème İstanbul ΟΔΟΣ οδός кот Спит 猫在睡觉 北京。 ねこ ｶﾞ 한국어 नमस्ते สวัสดี مرحبا שָׁלוֹם".split(),
-    *["cafe\u0301", "A\u030a", "\u1112\u1161\u11ab", "e\u200d\u0301", "\u212b", "\uf900", "x" * 101],
-    *["the\u0302\u0301", "\u0628\u0651\u064e", "\uff5e"],
+    *["cafe\u0301", "A\u030a", "\u1112\u1161\u11ab", "e\u200d\u0301", "\u212b", "\uf900"],
+    *["the\u0302\u0301", "\u0628\u0651\u064e", "\uff5e", "unbelievably" * 9],
     *["🙂", "👩\u200d💻", "🇩🇪", "\u200b", "\u00ad", "\ufeff", "\ufffd", "\x00", "\x7f", "\ue000"],
     *"[CLS] [SEP] [MASK] [PAD] [UNK] [sep] <s> </s> <pad> <mask> <unk> ##ing".split(),
 ]
@@ -63,7 +63,8 @@ def matching(rng: random.Random, count: int) -> Iterator[Case]:
 
 def text(rng: random.Random) -> str:
     pieces = [rng.choice(GAPS) + rng.choice(WORDS) for _ in range(rng.randint(1, 7))]
-    return "".join(pieces) + rng.choice(GAPS)
+    # A documented departure: only Python lets RoBERTa's mask token swallow this separator.
+    return re.sub(r"\x1f(?=\s*<mask>)", " ", "".join(pieces)) + rng.choice(GAPS)
 
 
 def scores(scorer: BERTScorer, reference: str, candidate: str) -> list[float] | None:

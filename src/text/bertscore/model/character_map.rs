@@ -25,7 +25,7 @@ impl CharacterMap {
         })
     }
 
-    pub(super) fn normalize(&self, mut text: &str) -> String {
+    pub(super) fn normalize<'a>(&'a self, mut text: &'a str) -> String {
         let mut normalized = String::with_capacity(text.len());
         while let Some(first) = text.chars().next() {
             let unchanged = text.split_at(first.len_utf8());
