@@ -62,13 +62,31 @@ fn the_result_is_the_mean_and_undefined_segments_count_as_zero_or_are_skipped() 
         scorer.update(&references, &candidates).unwrap();
         let result = scorer.compute().unwrap();
         assert_close(result.recall, scores[0].as_ref().unwrap().recall / divisor);
-        assert!(result.to_string().contains("segments: 3, undefined: 1 [model:tiny|"), "{result}");
+        assert!(
+            result.to_string().contains("segments 3, undefined 1) nrefs:1|model:tiny|"),
+            "{result}"
+        );
 
         scorer.reset();
         assert_eq!(scorer.compute(), Err(Error::Empty { input: "segments" }));
         scorer.update(&[""], &[""]).unwrap();
         assert!(matches!(scorer.compute(), Err(Error::Undefined { .. })));
     }
+}
+
+#[test]
+fn the_signature_counts_references_and_names_the_options() {
+    let folder = Tiny::new("roberta").save();
+    let builder = folder.builder().baseline(0.1, 0.2, 0.3).undefined_parts(UndefinedParts::Skip);
+    let mut scorer = builder.build().unwrap();
+    scorer.update(&[["a b", "", "c"]], &["a"]).unwrap();
+    let signature = scorer.compute().unwrap().signature;
+    assert!(signature.starts_with("nrefs:2|model:tiny|weights:"), "{signature}");
+    let options = "|layer:2|space:yes|idf:no|baseline:0.1,0.2,0.3|undefined:skip|version:";
+    assert!(signature.contains(options), "{signature}");
+
+    scorer.update(&["a b"], &["a"]).unwrap();
+    assert!(scorer.compute().unwrap().signature.starts_with("nrefs:var|"));
 }
 
 #[test]
@@ -85,7 +103,7 @@ fn a_failed_update_changes_nothing() {
     );
     assert!(matches!(scorer.update(&["a", &huge], &["a"; 2]), Err(Error::TooLarge { .. })));
     assert!(matches!(scorer.update(&["a"; 2], &["a", &huge]), Err(Error::TooLarge { .. })));
-    scorer.update::<&str, &str>(&[], &[]).unwrap();
+    scorer.update(&[""; 0], &[""; 0]).unwrap();
     assert_eq!(scorer.compute(), before);
 }
 

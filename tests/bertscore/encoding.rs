@@ -41,7 +41,7 @@ fn long_texts_are_cut_and_the_results_say_which() {
 
         let references = ["", &fits, &too_long];
         let score = scorer.score(references, "a").unwrap();
-        assert!(score.to_string().ends_with("), references [2] truncated"), "{score}");
+        assert!(score.to_string().ends_with(", references [2] truncated)"), "{score}");
 
         scorer.update(&[references; 2], &["a", &too_long]).unwrap();
         let result = scorer.compute().unwrap();

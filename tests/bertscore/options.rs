@@ -31,7 +31,7 @@ fn idf_from_a_single_pair_is_undefined() {
     let scorer = Tiny::new("bert").scorer();
     let score = scorer.with_idf(&["a b"]).unwrap().score("a b", "a b");
     assert!(matches!(score, Err(Error::Undefined { .. })));
-    assert!(matches!(scorer.with_idf::<&str>(&[]), Err(Error::Empty { .. })));
+    assert!(matches!(scorer.with_idf(&[""; 0]), Err(Error::Empty { .. })));
 }
 
 #[test]

@@ -13,11 +13,11 @@ mod known;
 mod matching;
 mod model;
 mod pipeline;
-mod results;
+mod report;
 mod scorer;
 mod totals;
 
 pub use builder::BertScoreBuilder;
 pub use embeddings::TokenEmbeddings;
-pub use results::{BertScoreResult, BertScoreSegment};
+pub use report::{BertScoreReport, BertScoreSegment};
 pub use scorer::BertScore;

@@ -35,8 +35,17 @@ pub(super) struct Pair<'a> {
 #[derive(Default)]
 pub(super) struct Matched {
     pub(super) raw: Option<Raw>,
+    /// How many references counted.
+    pub(super) references: usize,
     pub(super) truncated_candidate: bool,
     pub(super) truncated_references: Vec<usize>,
+}
+
+impl Matched {
+    pub(super) fn add_reference(&mut self, raw: Option<Raw>) {
+        self.raw = matching::best(self.raw, raw);
+        self.references += 1;
+    }
 }
 
 struct Encoded {
@@ -71,7 +80,7 @@ impl<'a> Pipeline<'a> {
             let following = wave[1..].iter().chain(pairs.peek()).map(|pair| pair.segment);
             let following = following.chain([usize::MAX]);
             for ((pair, raw), following) in wave.iter().zip(self.compare(&wave)?).zip(following) {
-                current.raw = matching::best(current.raw, raw);
+                current.add_reference(raw);
                 current.truncated_candidate = self.kept[pair.candidate].truncated;
                 if self.kept[pair.reference].truncated {
                     current.truncated_references.push(pair.reference_index);

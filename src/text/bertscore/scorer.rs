@@ -10,7 +10,7 @@ use super::idf::Idf;
 use super::matching;
 use super::model::{Model, Tokenizer};
 use super::pipeline::{Matched, Pair, Pipeline};
-use super::results::{BertScoreResult, BertScoreSegment};
+use super::report::{BertScoreReport, BertScoreSegment};
 use super::totals::{Config, Totals, UNDEFINED};
 use crate::text::references::{References, is_blank, usable};
 use crate::{Accumulator, Error, Result, Update, check, parallel};
@@ -84,7 +84,7 @@ impl BertScore {
     /// Give it all the references that you will score against, as bert-score's `idf=True` does.
     /// The weights are then fixed, so batching cannot change a score, and only scorers with the
     /// same weights can be merged.
-    pub fn with_idf<R: References>(&self, references: &[R]) -> Result<Self> {
+    pub fn with_idf(&self, references: &[impl References]) -> Result<Self> {
         let Engine { model, progress, .. } = self.engine()?;
         let documents = usable_references(references)?.map(|(_, _, text)| text);
         let idf = Idf::fit(&model.tokenizer, documents)?;
@@ -108,10 +108,10 @@ impl BertScore {
     }
 
     /// Scores each segment of a batch, without adding it to the totals. An undefined one is `None`.
-    pub fn segment_scores<R: References, C: AsRef<str> + Sync>(
+    pub fn segment_scores(
         &self,
-        references: &[R],
-        candidates: &[C],
+        references: &[impl References],
+        candidates: &[impl AsRef<str> + Sync],
     ) -> Result<Vec<Option<BertScoreSegment>>> {
         let mut scores = Vec::new();
         self.run(references, candidates, |segment| {
@@ -122,10 +122,10 @@ impl BertScore {
 
     /// Adds a batch, in which `references[i]` belongs to `candidates[i]`. Batches of a few dozen
     /// sentences for each thread run at full speed.
-    pub fn update<R: References, C: AsRef<str> + Sync>(
+    pub fn update(
         &mut self,
-        references: &[R],
-        candidates: &[C],
+        references: &[impl References],
+        candidates: &[impl AsRef<str> + Sync],
     ) -> Result<()> {
         let mut batch = self.totals.emptied();
         self.run(references, candidates, |segment| batch.add(&segment))?;
@@ -161,9 +161,9 @@ impl BertScore {
 
     /// Adds a batch of your own model's embeddings. The scorer must have been built with
     /// [`own_embeddings`](BertScoreBuilder::own_embeddings), so that its signature stays true.
-    pub fn update_embeddings<R: AsRef<[TokenEmbeddings]> + Sync>(
+    pub fn update_embeddings(
         &mut self,
-        references: &[R],
+        references: &[impl AsRef<[TokenEmbeddings]> + Sync],
         candidates: &[TokenEmbeddings],
     ) -> Result<()> {
         if self.totals.config.encoding.is_some() {
@@ -238,21 +238,21 @@ fn match_embeddings(
     candidate: &TokenEmbeddings,
     segment: usize,
 ) -> Result<Matched> {
-    let mut raw = None;
+    let mut matched = Matched::default();
     for reference in usable(references.iter(), segment, TokenEmbeddings::is_empty)? {
-        raw = matching::best(raw, matching::compare(reference, candidate)?);
+        matched.add_reference(matching::compare(reference, candidate)?);
     }
-    Ok(Matched { raw, ..Matched::default() })
+    Ok(matched)
 }
 
 impl Accumulator for BertScore {
-    type Output = BertScoreResult;
+    type Output = BertScoreReport;
 
     fn merge(&mut self, other: &Self) -> Result<()> {
         self.totals.merge(&other.totals)
     }
 
-    fn compute(&self) -> Result<BertScoreResult> {
+    fn compute(&self) -> Result<BertScoreReport> {
         self.totals.compute()
     }
 

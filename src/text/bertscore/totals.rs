@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::matching::Raw;
 use super::pipeline::Matched;
-use super::results::{BertScoreResult, BertScoreSegment};
+use super::report::{BertScoreReport, BertScoreSegment};
 use crate::mean::Sum;
+use crate::text::metric::{Seen, yes_no};
+use crate::text::tokenize::Letters;
 use crate::{Error, Result, UndefinedParts, check};
 
 /// Everything that decides a score.
@@ -41,7 +43,7 @@ impl Config {
     }
 
     pub(super) fn segment(&self, matched: Matched) -> Option<BertScoreSegment> {
-        let Matched { raw, truncated_candidate, truncated_references } = matched;
+        let Matched { raw, truncated_candidate, truncated_references, .. } = matched;
         let [precision, recall, f1] = self.rescale(raw?);
         Some(BertScoreSegment { precision, recall, f1, truncated_candidate, truncated_references })
     }
@@ -61,23 +63,24 @@ impl Config {
             && self.undefined_parts == other.undefined_parts
     }
 
-    pub(super) fn signature(&self) -> String {
-        let mut parts = vec![format!("model:{}", self.model.escape_debug())];
-        if let Some(Encoding { fingerprint, layer, leading_space, idf }) = self.encoding {
-            parts.push(format!("weights:{fingerprint:016x}"));
-            parts.push(format!("layer:{layer}"));
-            parts.push(format!("space:{}", if leading_space { "yes" } else { "no" }));
-            parts.push(idf.map_or("idf:no".into(), |idf| format!("idf:{idf:016x}")));
-        }
-        parts.push(match self.baseline[..] {
-            [precision, recall, f1] => format!("baseline:{precision},{recall},{f1}"),
-            _ => "baseline:no".into(),
-        });
-        if self.undefined_parts == UndefinedParts::Skip {
-            parts.push("undefined:skip".into());
-        }
-        parts.push(format!("version:model-metrics-{}", env!("CARGO_PKG_VERSION")));
-        parts.join("|")
+    /// The part of the signature that says where the embeddings come from.
+    fn reading(&self) -> String {
+        let model = self.model.escape_debug();
+        let Some(Encoding { fingerprint, layer, leading_space, idf }) = self.encoding else {
+            return format!("model:{model}");
+        };
+        let space = yes_no(leading_space);
+        let idf = idf.map_or("no".into(), |idf| format!("{idf:016x}"));
+        format!("model:{model}|weights:{fingerprint:016x}|layer:{layer}|space:{space}|idf:{idf}")
+    }
+
+    /// The part that says what is done with their scores.
+    fn scoring(&self) -> String {
+        let baseline = match self.baseline[..] {
+            [precision, recall, f1] => format!("{precision},{recall},{f1}"),
+            _ => "no".into(),
+        };
+        format!("baseline:{baseline}|undefined:{}", self.undefined_parts.name())
     }
 }
 
@@ -87,7 +90,7 @@ pub(super) struct Totals {
     pub(super) config: Arc<Config>,
     /// Precision, recall and F1 before rescaling, over the defined segments.
     sums: [Sum; 3],
-    segments: u64,
+    seen: Seen,
     undefined_segments: u64,
     truncated_candidates: u64,
     truncated_references: u64,
@@ -98,7 +101,7 @@ impl Totals {
         Self {
             config,
             sums: Default::default(),
-            segments: 0,
+            seen: Seen::default(),
             undefined_segments: 0,
             truncated_candidates: 0,
             truncated_references: 0,
@@ -111,7 +114,8 @@ impl Totals {
 
     pub(super) fn add(&mut self, segment: &Matched) {
         self.sums.iter_mut().zip(segment.raw.iter().flatten()).for_each(|(sum, &x)| sum.add(x));
-        self.segments += 1;
+        // Letters only warn of scripts without spaces, which a model's tokenizer can read.
+        self.seen.add(&Seen::segment(segment.references, Some(Letters::default())));
         self.undefined_segments += u64::from(segment.raw.is_none());
         self.truncated_candidates += u64::from(segment.truncated_candidate);
         self.truncated_references += segment.truncated_references.len() as u64;
@@ -119,12 +123,13 @@ impl Totals {
 
     pub(super) fn merge(&mut self, other: &Self) -> Result<()> {
         if !Arc::ptr_eq(&self.config, &other.config) && !self.config.agrees_with(&other.config) {
-            let (ours, theirs) = (self.config.signature(), other.config.signature());
+            let [ours, theirs] = [&self.config, &other.config]
+                .map(|config| format!("{}|{}", config.reading(), config.scoring()));
             return Err(Error::ConfigMismatch { ours, theirs });
         }
         check::merged_count(self.largest_count(), other.largest_count())?;
         self.sums.iter_mut().zip(other.sums).for_each(|(ours, theirs)| ours.merge(theirs));
-        self.segments += other.segments;
+        self.seen.add(&other.seen);
         self.undefined_segments += other.undefined_segments;
         self.truncated_candidates += other.truncated_candidates;
         self.truncated_references += other.truncated_references;
@@ -132,15 +137,15 @@ impl Totals {
     }
 
     fn largest_count(&self) -> u64 {
-        self.segments.max(self.truncated_references)
+        self.seen.largest().max(self.truncated_references)
     }
 
-    pub(super) fn compute(&self) -> Result<BertScoreResult> {
-        if self.segments == 0 {
+    pub(super) fn compute(&self) -> Result<BertScoreReport> {
+        if self.seen.segments == 0 {
             return Err(Error::Empty { input: "segments" });
         }
         let undefined = self.undefined_segments as f64;
-        let defined = self.segments as f64 - undefined;
+        let defined = self.seen.segments as f64 - undefined;
         let mut means = [0.0; 3];
         for (mean, sum) in means.iter_mut().zip(self.sums) {
             *mean = self
@@ -150,15 +155,15 @@ impl Totals {
                 .ok_or(UNDEFINED)?;
         }
         let [precision, recall, f1] = self.config.rescale(means);
-        Ok(BertScoreResult {
+        Ok(BertScoreReport {
             precision,
             recall,
             f1,
-            segments: self.segments,
+            segments: self.seen.segments,
             undefined_segments: self.undefined_segments,
             truncated_candidates: self.truncated_candidates,
             truncated_references: self.truncated_references,
-            signature: self.config.signature(),
+            signature: self.seen.signature(self.config.reading(), self.config.scoring()),
         })
     }
 }
@@ -180,11 +185,12 @@ impl crate::state::State for Totals {
 
         require(self.config.has_valid_baseline(), "the baseline is not three values below 1")?;
         require(self.largest_count() <= check::MAX_COUNT, "a count is too large")?;
+        require(self.seen.is_consistent(), "the counts of segments and references disagree")?;
         require(
-            self.undefined_segments.max(self.truncated_candidates) <= self.segments,
+            self.undefined_segments.max(self.truncated_candidates) <= self.seen.segments,
             "more segments are undefined or truncated than were seen",
         )?;
-        let defined = (self.segments - self.undefined_segments) as f64 * (1.0 + 1e-12);
+        let defined = (self.seen.segments - self.undefined_segments) as f64 * (1.0 + 1e-12);
         let mut bounded = self.sums.iter().zip([1.0, 1.0, MAX_F1]);
         require(
             bounded.all(|(sum, largest)| sum.value().abs() <= largest * defined),

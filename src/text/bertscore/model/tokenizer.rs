@@ -9,7 +9,7 @@ use super::architecture::{Architecture, Family};
 use super::character_map::CharacterMap;
 use super::{read_json, unusable};
 use crate::text::bertscore::fingerprint::Fingerprint;
-use crate::text::references::is_space;
+use crate::text::unicode::is_space;
 use crate::{Result, check};
 
 /// A text is tokenized whole before it is cut, so its length bounds time and memory.

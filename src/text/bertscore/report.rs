@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::text::metric::write_score;
+
 /// The BERTScore of one segment.
 ///
 /// Precision and recall are means of cosines, so they lie between −1 and 1, and in practice near
@@ -24,36 +26,35 @@ pub struct BertScoreSegment {
     pub truncated_references: Vec<usize>,
 }
 
-/// The mean BERTScore of all segments seen.
+/// A corpus's BERTScore: the plain means of its segments' scores.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub struct BertScoreResult {
+pub struct BertScoreReport {
     /// The mean of the segments' precisions.
     pub precision: f64,
     /// The mean of the segments' recalls.
     pub recall: f64,
     /// The mean of the segments' F1 scores.
     pub f1: f64,
-    /// How many segments were seen.
+    /// The segments scored.
     pub segments: u64,
-    /// How many of them have no score.
+    /// Those of them that have no score.
     pub undefined_segments: u64,
     /// How many candidates were cut to the model's length.
     /// [`segment_scores`](super::BertScore::segment_scores) says which.
     pub truncated_candidates: u64,
     /// How many references were cut.
     pub truncated_references: u64,
-    /// The model and the settings, which scores must share to be comparable.
+    /// The model and the options, to quote beside the scores.
     pub signature: String,
 }
 
+/// Writes the scores, and leaves their parenthesis open.
 fn write_scores(f: &mut fmt::Formatter<'_>, [precision, recall, f1]: [f64; 3]) -> fmt::Result {
-    let digits = f.precision().unwrap_or(4);
-    write!(
-        f,
-        "BERTScore F1 {f1:.digits$} (precision {precision:.digits$}, recall {recall:.digits$})"
-    )
+    write_score(f, "BERTScore F1", f1)?;
+    write_score(f, " (precision", precision)?;
+    write_score(f, ", recall", recall)
 }
 
 impl fmt::Display for BertScoreSegment {
@@ -65,23 +66,18 @@ impl fmt::Display for BertScoreSegment {
         if !self.truncated_references.is_empty() {
             write!(f, ", references {:?} truncated", self.truncated_references)?;
         }
-        Ok(())
+        write!(f, ")")
     }
 }
 
-impl fmt::Display for BertScoreResult {
+impl fmt::Display for BertScoreReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_scores(f, [self.precision, self.recall, self.f1])?;
-        write!(f, ", segments: {}", self.segments)?;
-        for (what, count) in [
-            ("undefined", self.undefined_segments),
-            ("truncated candidates", self.truncated_candidates),
-            ("truncated references", self.truncated_references),
-        ] {
-            if count > 0 {
-                write!(f, ", {what}: {count}")?;
-            }
+        write!(f, ", segments {}, undefined {}", self.segments, self.undefined_segments)?;
+        let (candidates, references) = (self.truncated_candidates, self.truncated_references);
+        if candidates > 0 || references > 0 {
+            write!(f, ", truncated candidates {candidates}, truncated references {references}")?;
         }
-        write!(f, " [{}]", self.signature)
+        write!(f, ") {}", self.signature)
     }
 }
