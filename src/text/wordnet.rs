@@ -199,7 +199,6 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "needs METRICS_CASES, with the lexicon_synonyms cases"]
     fn equals_the_reference() {
         for case in reference_cases("lexicon_synonyms") {
             let word = case["word"].as_str().unwrap();
