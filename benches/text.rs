@@ -1,3 +1,116 @@
-//! Benchmarks of the text module.
+//! The text primitives from 10 to 100,000 tokens, and each metric on sentences and paragraphs.
 
-fn main() {}
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use metrics::Update;
+use metrics::text::{
+    Bleu, Cer, Chrf, Meteor, Rouge, RougeVariant, Stemmer, Ter, Tokenizer, Wer, lcs, ngram,
+};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+const LENGTHS: [usize; 5] = [10, 100, 1000, 10_000, 100_000];
+/// The tokens on each side of every benchmark: too many for the branch predictor to learn.
+const TOKENS: usize = 100_000;
+
+/// Pairs of `len` token ids, skewed as words are, that agree in about two places of three.
+fn pairs(len: usize) -> Vec<[Vec<u32>; 2]> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut token = || 20_000f64.powf(f64::from(rng.next_u32()) / f64::from(u32::MAX)) as u32;
+    let pair = |_| {
+        let reference: Vec<u32> = (0..len).map(|_| token()).collect();
+        let candidate = reference.iter().map(|&id| if token() < 27 { token() } else { id });
+        let mut candidate: Vec<u32> = candidate.collect();
+        candidate.rotate_left(len / 5);
+        [reference, candidate]
+    };
+    (0..TOKENS / len).map(pair).collect()
+}
+
+/// Spells ids as words of these letters, with some punctuation and line breaks.
+fn spell(ids: &[u32], letters: &str, space: &str) -> String {
+    let letters: Vec<char> = letters.chars().collect();
+    let word = |&id: &u32| {
+        let digits = std::iter::successors(Some(id as usize * 7), |n| (*n > 9).then_some(n / 10));
+        let word: String = digits.map(|n| letters[n % letters.len()]).collect();
+        word + [".\n", ","].get(id as usize % 23).unwrap_or(&"") + space
+    };
+    ids.iter().map(word).collect()
+}
+
+const LATIN: &str = "etaoinshrdlucmfwyp";
+
+fn time<T>(c: &mut Criterion, group: &str, name: String, mut work: impl FnMut() -> T) {
+    let mut group = c.benchmark_group(group);
+    group.throughput(Throughput::Elements(TOKENS as u64)).sample_size(10);
+    group.bench_function(name, |b| b.iter(|| black_box(work())));
+}
+
+fn primitives(c: &mut Criterion) {
+    for len in LENGTHS {
+        let pairs = pairs(len);
+        for order in 1..=4 {
+            time(c, "ngram_counts", format!("order {order}/{len}"), || {
+                pairs.iter().map(|[r, _]| ngram::counts(r, order).unwrap().len()).sum::<usize>()
+            });
+            time(c, "ngram_matches", format!("orders 1 to {order}/{len}"), || {
+                let matches = pairs.iter().map(|[r, c]| ngram::clipped_matches(r, c, order));
+                matches.map(|matches| matches.unwrap()[0]).sum::<u64>()
+            });
+        }
+        time(c, "lcs", format!("length/{len}"), || {
+            pairs.iter().map(|[r, c]| lcs::length(r, c).unwrap()).sum::<usize>()
+        });
+        time(c, "lcs", format!("alignment/{len}"), || {
+            pairs.iter().map(|[r, c]| lcs::alignment(r, c).unwrap().len()).sum::<usize>()
+        });
+    }
+}
+
+fn tokenizers(c: &mut Criterion) {
+    let scripts = [
+        ("latin", LATIN, " "),
+        ("cyrillic", "оеаинтсрвлкмдпуя", " "),
+        ("han", "的一是在不了有和人", ""),
+    ];
+    for (script, letters, space) in scripts {
+        let texts: Vec<_> = pairs(25).iter().map(|[ids, _]| spell(ids, letters, space)).collect();
+        for name in ["13a", "intl", "zh", "char", "none", "words"] {
+            let tokenizer: Tokenizer = name.parse().unwrap();
+            time(c, "tokenize", format!("{name}/{script}"), || {
+                texts.iter().map(|text| tokenizer.tokenize(text).unwrap().len()).sum::<usize>()
+            });
+        }
+    }
+}
+
+fn metric<A: Update<[String], [String]>>(c: &mut Criterion, name: &str, empty: metrics::Result<A>) {
+    let empty = empty.unwrap();
+    for len in [25, 200] {
+        let spelled = |[r, c]: &[Vec<u32>; 2]| (spell(r, LATIN, " "), spell(c, LATIN, " "));
+        let (references, candidates): (Vec<_>, Vec<_>) = pairs(len).iter().map(spelled).unzip();
+        time(c, "metric", format!("{name}/{len}"), || {
+            let mut metric = empty.clone();
+            metric.accumulate(&references, &candidates).and_then(|()| metric.compute()).unwrap()
+        });
+    }
+}
+
+fn metrics(c: &mut Criterion) {
+    metric(c, "BLEU", Bleu::builder().build());
+    metric(c, "ROUGE-1+2+L", Rouge::builder().build());
+    metric(c, "ROUGE-1+2+L stemmed", Rouge::builder().stemmer(Stemmer::Porter).build());
+    for variant in [RougeVariant::Lsum, RougeVariant::S(None), RougeVariant::Su(Some(4))] {
+        metric(c, &variant.to_string(), Rouge::builder().variants([variant]).build());
+    }
+    metric(c, "METEOR", Meteor::builder().build());
+    metric(c, "chrF", Chrf::builder().build());
+    metric(c, "chrF++", Chrf::builder().word_order(2).build());
+    metric(c, "TER", Ter::builder().build());
+    metric(c, "WER", Wer::builder().build());
+    metric(c, "CER", Cer::builder().build());
+}
+
+criterion_group!(benches, primitives, tokenizers, metrics);
+criterion_main!(benches);

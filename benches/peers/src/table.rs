@@ -3,10 +3,12 @@
 
 use std::hint::black_box;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Each side's time is its best of this many rounds, taken in turns so that noise hits both.
 const ROUNDS: usize = 9;
+/// A slow row stops after two rounds or this long, whichever comes later.
+const ROW_TIME: Duration = Duration::from_secs(2);
 /// A round repeats the work for at least this many seconds.
 const ROUND_SECONDS: f64 = 0.004;
 
@@ -37,7 +39,9 @@ impl Table {
         mut peer: impl FnMut() -> B,
     ) {
         if self.wants(work) {
-            let rounds = (0..ROUNDS).map(|_| (round(&mut ours), round(&mut peer)));
+            let start = Instant::now();
+            let rounds = (0..ROUNDS).take_while(|&done| done < 2 || start.elapsed() < ROW_TIME);
+            let rounds = rounds.map(|_| (round(&mut ours), round(&mut peer)));
             let (ours, peer) = rounds.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1))).unwrap();
             self.row(work, peer_name, target, ours, peer);
         }

@@ -1,5 +1,200 @@
-//! The text rows.
+//! The text rows: raw strings in, and a score out.
 
-use crate::table::Table;
+mod inputs;
+mod interfaces;
 
-pub fn run(_: &Table) {}
+use std::time::Instant;
+
+use bleuscore::RefLenMethod;
+use inputs::{Texts, transposed};
+use metrics::text::{self, Bleu, Meteor, Rouge, RougeVariant, Stemmer, Ter, Tokenizer, Wer};
+use metrics::{Accumulator, Update};
+use rougers::RougeScorer;
+
+use crate::table::{Table, corpus_path, python, seconds};
+
+const USUAL: [RougeVariant; 3] = [RougeVariant::N(1), RougeVariant::N(2), RougeVariant::L];
+
+pub fn run(table: &Table) {
+    headline(&Rows { table, prefix: "text" });
+    varied(&Rows { table, prefix: "varied" });
+    interfaces::run(table);
+}
+
+fn headline(rows: &Rows<'_>) {
+    let de_en = Texts::translations("de-en", "de-en", "ab");
+    let cnndm = Texts::summaries("cnndm", "cnndm");
+    rows.bleu(&de_en, 50.0);
+    rows.rouge(&cnndm, &USUAL, false, 4.0);
+    rows.rouge(&cnndm, &USUAL, true, 6.0);
+    rows.rouge(&Texts::summaries("pubmed", "pubmed"), &USUAL, false, 3.0);
+    rows.rouge(&cnndm, &[RougeVariant::Lsum], false, 4.0);
+    let skip_bigrams = Rouge::builder().variants([RougeVariant::S(None)]).build().unwrap();
+    rows.table.compare(
+        &rows.name("ROUGE-S*", &cnndm),
+        "our ROUGE-1+2+L",
+        0.2,
+        || result(&skip_bigrams, &cnndm),
+        || result(&Rouge::default(), &cnndm),
+    );
+    rows.meteor(&de_en, 300.0);
+    rows.chrf(&de_en, 40.0);
+    rows.ter(&de_en, 5.0);
+    rows.wer(&de_en, 4.0);
+}
+
+fn varied(rows: &Rows<'_>) {
+    let sentence = ["The cat sat on the mat.", "A cat was sitting on the mat."].map(String::from);
+    let paragraphs = Texts::translations("paragraphs", "de-en-para", "a");
+    let inputs = [
+        Texts::pair("one sentence", sentence[0].clone(), sentence[1].clone()),
+        Texts::translations("German", "en-de", "ab"),
+        Texts::translations("Russian", "en-ru", "a"),
+        Texts::translations("Chinese", "en-zh", "ab"),
+        Texts::summaries("four references", "squality"),
+        Texts::summaries("whole papers", "pubmed-article"),
+        Texts::pair("one token repeated", "a ".repeat(2000), "a ".repeat(1500)),
+        paragraphs.joined("a book"),
+        paragraphs,
+    ];
+    for texts in &inputs {
+        rows.bleu(texts, 2.0);
+        rows.rouge(texts, &USUAL, false, 2.0);
+        rows.rouge(texts, &USUAL, true, 2.0);
+        rows.rouge(texts, &[RougeVariant::Lsum], false, 2.0);
+        rows.chrf(texts, 2.0);
+        // These peers hold a full table, which for a book is gigabytes.
+        if texts.name != "a book" {
+            rows.ter(texts, 2.0);
+            rows.wer(texts, 2.0);
+            rows.cer(texts, 2.0);
+        }
+    }
+}
+
+fn result<A: Update<[Vec<String>], [String]>>(empty: &A, texts: &Texts) -> A::Output {
+    let mut metric = empty.clone();
+    metric.accumulate(&texts.references, &texts.candidates).unwrap();
+    metric.compute().unwrap()
+}
+
+#[track_caller]
+fn assert_agree(ours: f64, peer: f64) {
+    assert!((ours - peer).abs() < 1e-9, "ours is {ours}, but the peer's is {peer}");
+}
+
+struct Rows<'a> {
+    table: &'a Table,
+    prefix: &'static str,
+}
+
+impl Rows<'_> {
+    fn name(&self, metric: &str, texts: &Texts) -> String {
+        format!("{}: {metric}, {}", self.prefix, texts.name)
+    }
+
+    fn bleu(&self, texts: &Texts, target: f64) {
+        let name = self.name("BLEU", texts);
+        let is_chinese = texts.name == "Chinese";
+        let tokenizer = if is_chinese { Tokenizer::Zh } else { Tokenizer::V13a };
+        let peer = sacrebleu_rs::Bleu { tokenize: tokenizer.to_string(), ..Default::default() };
+        let bleu = Bleu::builder().tokenizer(tokenizer).build().unwrap();
+        let (ours, streams) = (|| result(&bleu, texts).score, transposed(&texts.references));
+        if self.prefix == "varied" {
+            let peer = || peer.corpus_score(&texts.candidates, &streams);
+            self.table.compare(&name, "sacrebleu-rs", target, ours, peer);
+        }
+        if self.table.wants(&name) && !is_chinese {
+            // bleuscore caches every line that it has tokenized, so each pass gets new lines.
+            let pass = |spaces| {
+                let Texts { references, candidates, .. } = &texts.padded(spaces);
+                let start = Instant::now();
+                bleuscore::compute_score(references, candidates, 4, false, RefLenMethod::Closest);
+                start.elapsed().as_secs_f64()
+            };
+            let peer = (1..=9).map(pass).fold(f64::INFINITY, f64::min);
+            self.table.row(&name, "bleuscore", target, seconds(ours), peer);
+        }
+    }
+
+    fn rouge(&self, texts: &Texts, variants: &[RougeVariant], stems: bool, target: f64) {
+        let names: Vec<_> = variants.iter().map(|v| v.to_string().replace("ROUGE-", "")).collect();
+        let name = format!("ROUGE-{}{}", names.join("+"), if stems { " stemmed" } else { "" });
+        let mut peer = RougeScorer::new(names.iter().map(|n| format!("rouge{n}")), stems).unwrap();
+        if matches!(texts.name, "German" | "Russian" | "Chinese") {
+            // Its default tokenizer would drop their letters.
+            let types = peer.rouge_types().to_vec();
+            peer = RougeScorer::with_tokenizer(types, rougers::Tokenizer::unicode()).unwrap();
+            if stems {
+                return;
+            }
+        }
+        let stemmer = if stems { Stemmer::Porter } else { Stemmer::None };
+        let rouge = Rouge::builder().variants(variants.to_vec()).stemmer(stemmer).build().unwrap();
+        let score = |(references, candidate): (&Vec<String>, &String)| match &references[..] {
+            [reference] => Some(peer.score(reference, candidate)),
+            _ => peer.score_multi(references, candidate),
+        };
+        self.table.compare(
+            &self.name(&name, texts),
+            "rougers",
+            target,
+            || rouge.segment_scores(&texts.references, &texts.candidates).unwrap(),
+            || texts.segments().map(score).collect::<Vec<_>>(),
+        );
+    }
+
+    fn meteor(&self, de_en: &Texts, target: f64) {
+        let name = self.name("METEOR", de_en);
+        if self.table.wants(&name) {
+            let paths =
+                ["sys-1", "ref-a", "ref-b"].map(|f| corpus_path(&format!("mt/de-en.{f}.txt")));
+            let peer = python("nltk_meteor.py", &paths.each_ref().map(String::as_str));
+            let [score, peer] = ["score", "seconds"].map(|key| peer[key].as_f64().unwrap());
+            let ours = || result(&Meteor::default(), de_en).score;
+            assert_agree(ours(), score);
+            self.table.row(&name, "NLTK", target, seconds(ours), peer);
+        }
+    }
+
+    fn chrf(&self, texts: &Texts, target: f64) {
+        let (peer, streams) = (sacrebleu_rs::Chrf::default(), transposed(&texts.references));
+        self.table.compare(
+            &self.name("chrF", texts),
+            "sacrebleu-rs",
+            target,
+            || text::corpus_chrf(&texts.references, &texts.candidates).unwrap(),
+            || peer.corpus_score(&texts.candidates, &streams),
+        );
+    }
+
+    fn ter(&self, texts: &Texts, target: f64) {
+        let ter = Ter::builder().tokenizer(Tokenizer::Whitespace).build().unwrap();
+        let (peer, streams) = (sacrebleu_rs::Ter::default(), transposed(&texts.references));
+        self.table.compare(
+            &self.name("TER", texts),
+            "sacrebleu-rs",
+            target,
+            || result(&ter, texts).score,
+            || peer.corpus_score(&texts.candidates, &streams),
+        );
+    }
+
+    fn wer(&self, texts: &Texts, target: f64) {
+        let wer = Wer::builder().tokenizer(Tokenizer::Whitespace).build().unwrap();
+        let references = texts.first_references();
+        let ours = || {
+            let mut wer = wer.clone();
+            wer.update(&references, &texts.candidates).and_then(|()| wer.compute()).unwrap()
+        };
+        let peer = || texts.segments().map(|(r, c)| rwer::wer(&r[0], c)).sum::<f64>();
+        self.table.compare(&self.name("WER", texts), "rwer", target, ours, peer);
+    }
+
+    fn cer(&self, texts: &Texts, target: f64) {
+        let references = texts.first_references();
+        let ours = || text::corpus_cer(&references, &texts.candidates).unwrap();
+        let peer = || texts.segments().map(|(r, c)| rwer::cer(&r[0], c)).sum::<f64>();
+        self.table.compare(&self.name("CER", texts), "rwer", target, ours, peer);
+    }
+}
