@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Rounded, mean, representable};
+use super::{mean, representable, rounded};
 use crate::{Error, Float, Result, check};
 
 /// A loss and its sources, each a mean over the test rows.
@@ -160,8 +160,8 @@ fn mean_by_row<T: Float>(models: &[&[T]], term: impl Fn(usize, f64) -> f64) -> V
 
 impl fmt::Display for BiasVariance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [loss, bias, variance] = [self.expected_loss, self.bias, self.variance].map(Rounded);
+        let [loss, bias, variance] = rounded(f, [self.expected_loss, self.bias, self.variance]);
         write!(f, "expected loss {loss}: bias {bias}, variance {variance}")?;
-        self.noise.map_or(Ok(()), |noise| write!(f, ", noise {}", Rounded(noise)))
+        self.noise.map_or(Ok(()), |noise| write!(f, ", noise {}", rounded(f, [noise])[0]))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Rounded, mean, representable};
+use super::{mean, representable, rounded};
 use crate::{Error, Result};
 
 /// The result of [`cross_validate`].
@@ -78,7 +78,7 @@ impl CrossValidation {
 
 impl fmt::Display for CrossValidation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [mean, std_dev, min, max] = [self.mean, self.std_dev, self.min, self.max].map(Rounded);
+        let [mean, std_dev, min, max] = rounded(f, [self.mean, self.std_dev, self.min, self.max]);
         write!(f, "{mean} ± {std_dev} over {} folds ({min} to {max})", self.scores.len())
     }
 }

@@ -45,16 +45,11 @@ fn representable(what: &'static str, value: f64) -> Result<f64> {
     if value.is_finite() { Ok(value) } else { Err(Error::Overflow { what }) }
 }
 
-/// Shows four decimals, or an exponent where those would hide the value or run on.
-struct Rounded(f64);
-
-impl fmt::Display for Rounded {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(value) = *self;
-        if value == 0.0 || (5e-4..1e9).contains(&value.abs()) {
-            write!(f, "{value:.4}")
-        } else {
-            write!(f, "{value:.2e}")
-        }
-    }
+/// Shows values to the precision that the format asks for. By default that is four decimals, or an
+/// exponent where those would hide the value or run on.
+fn rounded<const N: usize>(f: &fmt::Formatter<'_>, values: [f64; N]) -> [String; N] {
+    values.map(|value| match f.precision() {
+        None if value != 0.0 && !(5e-4..1e9).contains(&value.abs()) => format!("{value:.2e}"),
+        decimals => format!("{value:.*}", decimals.unwrap_or(4)),
+    })
 }

@@ -270,5 +270,7 @@ fn results_read_well() -> Result<()> {
         resampler.randomization(&baseline, &candidate, |&mean| mean)?.to_string(),
         "difference 0.5000, p = 1.00e-4 (10000 randomization trials)"
     );
+    let short = format!("{:.2}", resampler.paired_bootstrap(&baseline, &candidate, |&mean| mean)?);
+    assert!(short.starts_with("baseline    0.25 (95% interval 0.25 to 0.25)\n"), "{short}");
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Epoch, History};
-use crate::validation::Rounded;
+use crate::validation::rounded;
 use crate::{Error, Result};
 
 /// How a run stands: the first of these whose rule holds.
@@ -87,14 +87,17 @@ impl fmt::Display for Diagnosis {
 
 impl fmt::Display for Epoch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [train, validation, gap] = [self.train, self.validation, self.gap].map(Rounded);
+        let [train, validation, gap] = rounded(f, [self.train, self.validation, self.gap]);
         write!(f, "epoch {}: training {train}, validation {validation}, gap {gap}", self.index)
     }
 }
 
 impl fmt::Display for HistorySummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "best {}\nlast {}", self.best, self.last)?;
+        f.write_str("best ")?;
+        self.best.fmt(f)?;
+        f.write_str("\nlast ")?;
+        self.last.fmt(f)?;
         self.diagnosis.map_or(Ok(()), |diagnosis| write!(f, "\ndiagnosis: {diagnosis}"))
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::replicates::Replicates;
-use crate::validation::{Rounded, mean, representable};
+use crate::validation::{mean, representable, rounded};
 use crate::{Error, Result};
 
 /// Merging in another order can move a score by this fraction, so closer values are a tie.
@@ -172,7 +172,7 @@ fn write_undefined(f: &mut fmt::Formatter<'_>, undefined: usize, resamples: usiz
 
 impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [score, low, high] = [self.score, self.low, self.high].map(Rounded);
+        let [score, low, high] = rounded(f, [self.score, self.low, self.high]);
         let percent = (self.confidence * 100.0) as f32;
         write!(f, "{score} ({percent}% interval {low} to {high}")?;
         write_undefined(f, self.undefined_resamples, self.resamples)?;
@@ -182,10 +182,13 @@ impl fmt::Display for Interval {
 
 impl fmt::Display for PairedBootstrap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "baseline    {}", self.baseline)?;
-        writeln!(f, "candidate   {}", self.candidate)?;
-        writeln!(f, "difference  {}", self.difference)?;
-        let [p, by_sacrebleu] = [self.p_value, self.sacrebleu_p_value].map(Rounded);
+        let intervals = [self.baseline, self.candidate, self.difference];
+        for (name, interval) in ["baseline", "candidate", "difference"].into_iter().zip(intervals) {
+            write!(f, "{name:12}")?;
+            interval.fmt(f)?;
+            writeln!(f)?;
+        }
+        let [p, by_sacrebleu] = rounded(f, [self.p_value, self.sacrebleu_p_value]);
         let resamples = self.difference.resamples;
         write!(f, "p = {p} ({resamples} paired resamples; {by_sacrebleu} by sacreBLEU's rule)")
     }
@@ -193,7 +196,7 @@ impl fmt::Display for PairedBootstrap {
 
 impl fmt::Display for Randomization {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [difference, p] = [self.difference, self.p_value].map(Rounded);
+        let [difference, p] = rounded(f, [self.difference, self.p_value]);
         write!(f, "difference {difference}, p = {p} ({} randomization trials", self.resamples)?;
         write_undefined(f, self.undefined_resamples, self.resamples)?;
         f.write_str(")")
