@@ -12,4 +12,5 @@ mod corpus {
     mod ranking;
     mod regression;
     mod text;
+    mod validation;
 }

@@ -1,0 +1,83 @@
+//! Is the candidate really better than the baseline?
+//!
+//! Usage: `cargo run --release --example compare_systems -- BASELINE CANDIDATE REFERENCE...`, with
+//! one segment on each line of every file. With no files, it compares two simulated classifiers.
+
+#[path = "common/lines.rs"]
+mod lines;
+#[path = "common/random.rs"]
+mod random;
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use metrics::Update;
+use metrics::classification::{Average, ConfusionMatrix};
+use metrics::text::{Bleu, Chrf, Ter};
+use metrics::validation::{Goal, IntoScore, Resampler, per_row};
+use random::Random;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+/// The same few lines serve every metric of every family.
+fn compare<A: Update<[T], [P]> + Sync, T, P, S: IntoScore>(
+    (name, goal): (&str, Goal),
+    metric: &A,
+    truth: &[T],
+    [baseline, candidate]: &[Vec<P>; 2],
+    score: impl Fn(&A::Output) -> S + Sync,
+) -> Result {
+    let baseline = per_row(metric, truth, baseline)?;
+    let candidate = per_row(metric, truth, candidate)?;
+    let resampler = Resampler::default();
+    let bootstrap = resampler.paired_bootstrap(&baseline, &candidate, &score)?;
+    let randomization = resampler.randomization(&baseline, &candidate, &score)?;
+
+    let verdict = match (randomization.difference > 0.0) == (goal == Goal::Maximize) {
+        _ if randomization.p_value > 0.05 => "this test set cannot tell the two apart",
+        true => "the candidate is better",
+        false => "the baseline is better",
+    };
+    Ok(writeln!(io::stdout(), "{name}: {verdict}\n{bootstrap}\n{randomization}\n")?)
+}
+
+fn compare_files(baseline: &str, candidate: &str, references: &[String]) -> Result {
+    let (baseline, _) = lines::read_aligned(baseline, references)?;
+    let (candidate, references) = lines::read_aligned(candidate, references)?;
+    let systems = [baseline, candidate];
+
+    compare(("BLEU", Goal::Maximize), &Bleu::default(), &references, &systems, |r| r.score)?;
+    compare(("chrF", Goal::Maximize), &Chrf::default(), &references, &systems, |r| r.score)?;
+    compare(("TER", Goal::Minimize), &Ter::default(), &references, &systems, |r| r.score)
+}
+
+/// One row in ten is spam. The candidate catches more of it, but raises more false alarms.
+fn compare_classifiers() -> Result {
+    let mut random = Random::new(1);
+    let truth: Vec<bool> = (0..2_000).map(|_| random.uniform() < 0.1).collect();
+    let systems = [(0.5, 0.01), (0.85, 0.045)].map(|(caught, false_alarms)| {
+        let flag = |&is_spam: &bool| random.uniform() < if is_spam { caught } else { false_alarms };
+        truth.iter().map(flag).collect()
+    });
+
+    let matrix = ConfusionMatrix::default();
+    compare(("Accuracy", Goal::Maximize), &matrix, &truth, &systems, |report| report.accuracy)?;
+    compare(("F1 on spam", Goal::Maximize), &matrix, &truth, &systems, |report| {
+        report.f1(Average::Binary(true))
+    })
+}
+
+fn main() -> ExitCode {
+    let paths: Vec<String> = std::env::args().skip(1).collect();
+    let outcome = match &paths[..] {
+        [] => compare_classifiers(),
+        [_] | [_, _] => Err("usage: compare_systems BASELINE CANDIDATE REFERENCE...".into()),
+        [baseline, candidate, references @ ..] => compare_files(baseline, candidate, references),
+    };
+    if let Err(error) = outcome {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
