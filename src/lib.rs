@@ -4,6 +4,8 @@ mod accumulator;
 mod check;
 mod error;
 mod float;
+#[cfg(doctest)]
+mod manual;
 mod mean;
 mod parallel;
 mod simd;

@@ -1,0 +1,15 @@
+//! The pages under `docs/`, so that their code is compiled and run as doctests.
+
+#[doc = include_str!("../docs/architecture.md")]
+struct Architecture;
+
+#[cfg(feature = "wordnet")]
+#[doc = include_str!("../docs/choosing-a-metric.md")]
+struct ChoosingAMetric;
+
+#[doc = include_str!("../docs/coming-from-python.md")]
+struct ComingFromPython;
+
+#[cfg(feature = "serde")]
+#[doc = include_str!("../docs/training-loops.md")]
+struct TrainingLoops;
