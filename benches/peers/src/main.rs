@@ -14,6 +14,8 @@ mod regression;
 mod table;
 #[cfg(feature = "text")]
 mod text;
+#[cfg(feature = "validation")]
+mod validation;
 
 fn main() {
     let table = table::Table::start(std::env::args().nth(1).unwrap_or_default());
@@ -27,6 +29,8 @@ fn main() {
         ranking::run(&table);
         #[cfg(feature = "text")]
         text::run(&table);
+        #[cfg(feature = "validation")]
+        validation::run(&table);
         #[cfg(feature = "bertscore")]
         bertscore::run(&table);
     });
