@@ -60,7 +60,9 @@ fn run() -> Result<()> {
         }
     }
     builder = match model {
-        Some(folder) if Path::new(&folder).is_dir() => builder.dir(folder),
+        Some(path) if path.starts_with(['.', '/']) || Path::new(&path).is_dir() => {
+            builder.dir(path)
+        }
         Some(name) => builder.hub(&name),
         None if language.is_some() => builder,
         None => builder.hub(USUAL_MODEL),

@@ -33,7 +33,8 @@ MODELS = {
 WORDS = [
     *"the a cat Cats sat DOG running unbelievably it's don't we'll 3.5 1,000 2024 U.S. e-mail".split(),
     *'. , !? ... -- ( ) " &amp; # @ $5 50% a_b http://x.org/?q=1 « » “ ” — … № ™ ½ ² ﬁn Ａｂ'.split(),
-    *"für Bär aß Crème İstanbul ΟΔΟΣ οδός кот Спит 猫在睡觉 北京。 ねこ ｶﾞ 한국어 नमस्ते สวัสดี مرحبا שָׁלוֹם".split(),
+    *"für Bär aß Crème İstanbul ΟΔΟΣ οδός кот Спит".split(),
+    *"猫在睡觉 北京。 ねこ ｶﾞ 한국어 नमस्ते สวัสดี مرحبا שָׁלוֹם".split(),
     *["cafe\u0301", "A\u030a", "\u1112\u1161\u11ab", "e\u200d\u0301", "\u212b", "\uf900"],
     *["the\u0302\u0301", "\u0628\u0651\u064e", "\uff5e", "unbelievably" * 9],
     *["🙂", "👩\u200d💻", "🇩🇪", "\u200b", "\u00ad", "\ufeff", "\ufffd", "\x00", "\x7f", "\ue000"],
