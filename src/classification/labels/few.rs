@@ -36,7 +36,7 @@ impl<'a, L: Eq + Hash + Clone> Square<'a, L> {
         places(self.taken).map(|place| self.labels[place])
     }
 
-    /// Counts as many leading rows as it can, and returns their number.
+    /// Counts leading rows for as long as it can, and returns their number.
     #[inline(never)]
     pub(super) fn fill(
         &mut self,
@@ -44,14 +44,20 @@ impl<'a, L: Eq + Hash + Clone> Square<'a, L> {
         predicted: &'a [L],
         index: &LabelIndex<L>,
     ) -> usize {
-        for (done, (truth, predicted)) in truth.iter().zip(predicted).enumerate() {
-            let (row, column) = (index.hash(truth) % SIDE, index.hash(predicted) % SIDE);
-            if !(self.holds(row, truth) && self.holds(column, predicted)) {
-                return done;
+        // The loop's own instructions would be a fifth of the work, if it took one row at a time.
+        const GROUP: usize = 4;
+        let (truth, predicted) = (truth.as_chunks::<GROUP>().0, predicted.as_chunks::<GROUP>().0);
+        for (group, (truth, predicted)) in truth.iter().zip(predicted).enumerate() {
+            for at in 0..GROUP {
+                let (truth, predicted) = (&truth[at], &predicted[at]);
+                let (row, column) = (index.hash(truth) % SIDE, index.hash(predicted) % SIDE);
+                if !(self.holds(row, truth) && self.holds(column, predicted)) {
+                    return group * GROUP + at;
+                }
+                self.counts[row][column] += 1;
             }
-            self.counts[row][column] += 1;
         }
-        truth.len()
+        truth.len() * GROUP
     }
 
     /// Whether `place` is the label's. A vacant place becomes so.
