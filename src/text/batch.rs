@@ -192,7 +192,11 @@ pub(crate) fn score<M: Metric>(
     references: impl References,
     candidate: &str,
 ) -> Result<M::Score> {
-    metric.score(tally(metric, &TextBatch(&[references], &[candidate]))?.scorable(metric)?)
+    let (batch, mut one) = (TextBatch(&[references], &[candidate]), Tally::new(metric));
+    batch.checked_len(metric)?;
+    check_segment_size(batch.size(0))?;
+    with_buffers::<M, _>(batch.size(0), |buffers| batch.add(0, metric, buffers, &mut one))?;
+    metric.score(one.scorable(metric)?)
 }
 
 /// The result for a corpus.
@@ -218,10 +222,17 @@ fn for_chunks<M: Metric, T: Send>(
         sizes.fold((0, 0), |(sum, max), size| (size.saturating_add(sum), size.max(max)));
     check_segment_size(largest)?;
     let chunk_len = if size <= CHUNK_SIZE { len } else { len.div_ceil(size / CHUNK_SIZE) };
-    let run = |chunk| {
-        Reader::with(largest, |reader| {
-            M::Scratch::with(largest, |scratch| work(chunk, reader, scratch))
-        })
-    };
+    let run =
+        |chunk| with_buffers::<M, _>(largest, |(reader, scratch)| work(chunk, reader, scratch));
     parallel::for_chunks(len, chunk_len, size >= SIZE_WORTH_THREADS, run, collect)
+}
+
+#[inline]
+fn with_buffers<M: Metric, T>(
+    largest_segment: usize,
+    work: impl FnOnce((&mut Reader, &mut M::Scratch)) -> T,
+) -> T {
+    Reader::with(largest_segment, |reader| {
+        M::Scratch::with(largest_segment, |scratch| work((reader, scratch)))
+    })
 }

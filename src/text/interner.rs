@@ -14,16 +14,18 @@ pub(crate) struct Interner<Key> {
     slots: Vec<u32>,
     slot_mask: usize,
     base: u32,
+    /// The first `len` are the keys by id. The rest is room, so that adding one never grows it.
     keys: Vec<Key>,
+    len: usize,
     hasher: RandomState,
 }
 
-impl<Key: Copy> Interner<Key> {
+impl<Key: Copy + Default> Interner<Key> {
     /// Forgets all keys, and makes room for up to `capacity` new ones.
     #[inline]
     pub(crate) fn restart(&mut self, capacity: usize) {
         let slots = (2 * capacity).next_power_of_two().max(MIN_SLOTS);
-        self.base += self.keys.len() as u32;
+        self.base += self.len as u32;
         if slots > self.slots.len() {
             (self.slots, self.base) = (vec![0; slots], 1);
         } else if self.base > u32::MAX / 2 {
@@ -31,13 +33,16 @@ impl<Key: Copy> Interner<Key> {
             self.base = 1;
         }
         self.slot_mask = slots - 1;
-        self.keys.clear();
+        if self.keys.len() <= capacity {
+            self.keys.resize(capacity + 1, Key::default());
+        }
+        self.len = 0;
     }
 
     /// The distinct keys, by id.
     #[inline]
     pub(crate) fn keys(&self) -> &[Key] {
-        &self.keys
+        &self.keys[..self.len]
     }
 
     #[inline(always)]
@@ -55,19 +60,19 @@ impl<Key: Copy> Interner<Key> {
     }
 
     /// The id of a key that stands for some value, which `is_same` compares with another key's.
+    /// It must hold for `key` itself, even if a user's token does not equal itself.
     #[inline(always)]
     pub(crate) fn id_by(&mut self, hash: u64, key: Key, is_same: impl Fn(&Key) -> bool) -> u32 {
         // A free slot reads as the new key's own id, so it passes the comparison as a match would.
-        let new = self.keys.len();
-        self.keys.push(key);
+        let new = self.len;
+        self.keys[new] = key;
         let mut slot = hash as usize;
         loop {
             let held = &mut self.slots[slot & self.slot_mask];
             let id = new.min(held.wrapping_sub(self.base) as usize);
-            // The second test is for a user's token that does not equal itself.
-            if is_same(&self.keys[id]) || id == new {
+            if is_same(&self.keys[id]) {
                 *held = self.base + id as u32;
-                self.keys.truncate(new + usize::from(id == new));
+                self.len = new + usize::from(id == new);
                 return id as u32;
             }
             slot = slot.wrapping_add(1);
@@ -79,7 +84,7 @@ impl<Key: Copy> Interner<Key> {
         let slots = (0..).map(|step| (hash as usize).wrapping_add(step) & self.slot_mask);
         slots
             .map(|slot| self.slots[slot].wrapping_sub(self.base))
-            .take_while(|&id| (id as usize) < self.keys.len())
+            .take_while(|&id| (id as usize) < self.len)
             .find(|&id| is_same(&self.keys[id as usize]))
     }
 }

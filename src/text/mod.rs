@@ -41,6 +41,7 @@ mod edit_distance;
 mod interner;
 pub mod lcs;
 mod masks;
+mod memo;
 pub mod ngram;
 mod occurrences;
 mod porter;

@@ -15,6 +15,7 @@
 
 use std::hash::Hash;
 
+use fearless_simd::{dispatch, mask64x8, prelude::*, u64x8};
 use smallvec::SmallVec;
 
 use super::TokenReferences;
@@ -24,7 +25,7 @@ use super::references::token_count;
 use super::scratch::{Scratch, keep_if, refill, scratch};
 use super::segment::{Pair, Reader};
 use super::tokenize::check_segment_size;
-use crate::{Error, Result};
+use crate::{Error, Result, simd};
 
 /// The highest order that any n-gram metric accepts.
 pub const MAX_ORDER: usize = 256;
@@ -40,7 +41,7 @@ pub fn counts<T: Eq + Hash>(tokens: &[T], order: usize) -> Result<Vec<(&[T], usi
     Matcher::with(tokens.len(), |Matcher { interner, .. }| {
         interner.restart(tokens.len());
         for (start, ngram) in (0..).zip(tokens.windows(order)) {
-            let is_same = |&held: &u64| tokens[held as usize..][..order] == *ngram;
+            let is_same = |&held: &u64| tokens[held as usize..][..order] == *ngram || held == start;
             let id = interner.id_by(interner.hash(ngram), start, is_same) as usize;
             counts.push((ngram, 0));
             counts[id].1 += 1;
@@ -81,6 +82,9 @@ pub(crate) fn total(len: usize, order: usize) -> u64 {
     (len + 1).saturating_sub(order) as u64
 }
 
+/// The orders that are matched at once, one in each lane of a vector.
+const LANES: usize = 8;
+
 /// An n-gram that may yet match: where it starts, and an id that equal n-grams share.
 #[derive(Clone, Copy)]
 struct Gram {
@@ -94,10 +98,10 @@ struct Gram {
 /// reference marks its hits in turn, and no maximum over references is ever formed.
 #[derive(Default)]
 pub(crate) struct Matcher {
-    /// For each order, whether the n-gram that starts at each candidate position is a hit.
-    hits: Vec<bool>,
+    /// Whether the n-grams that end at each candidate position are hits, with a bit for each of
+    /// the first `LANES` orders, and so on for later ones.
+    hits: Vec<u8>,
     masks: Masks,
-    places: Vec<u64>,
     grams: [Vec<Gram>; 2],
     copies: Vec<[u32; 2]>,
     interner: Interner<u64>,
@@ -116,42 +120,25 @@ impl Matcher {
         for pair in pairs {
             let orders = matches.len().min(pair.candidate.len());
             let matches = &mut matches[..orders];
-            self.hits.resize(orders * pair.candidate.len(), false);
+            self.hits.resize(orders.div_ceil(LANES) * pair.candidate.len(), 0);
             match pair.reference.len() {
+                _ if orders > LANES => self.match_by_ids(pair, matches),
                 0..=64 => self.match_by_masks::<1>(pair, matches),
                 65..=128 => self.match_by_masks::<2>(pair, matches),
                 129..=256 => self.match_by_masks::<4>(pair, matches),
+                257..=512 if orders > 2 => self.match_by_masks::<8>(pair, matches),
                 _ => self.match_by_ids(pair, matches),
             }
         }
     }
 
-    /// For short references. Each n-gram has a mask of the places where it ends in the reference,
-    /// and is a hit if it can claim one that no earlier copy has.
+    /// For short references.
     fn match_by_masks<const WORDS: usize>(&mut self, pair: Pair<'_>, matches: &mut [u64]) {
-        let len = pair.candidate.len();
-        let places = refill(&mut self.places, len * WORDS, u64::MAX).as_chunks_mut::<WORDS>().0;
-        self.masks.with(pair.reference, pair.id_count, |masks: &[[u64; WORDS]]| {
-            for (order, matches) in matches.iter_mut().enumerate() {
-                let (mut unclaimed, mut new_hits) = ([u64::MAX; WORDS], 0);
-                let ngrams = places.iter_mut().zip(&mut self.hits[order * len..]);
-                for ((next_places, was_hit), &last) in ngrams.zip(&pair.candidate[order..]) {
-                    let (mut is_missed, mut carry) = (true, 0);
-                    for word in 0..WORDS {
-                        let ends = next_places[word] & masks[last as usize][word];
-                        (next_places[word], carry) = (ends << 1 | carry, ends >> 63);
-                        // Subtracting 1 from the whole mask flips its lowest set bit.
-                        let (free, flipped) = (ends & unclaimed[word], u64::from(is_missed));
-                        let (less_one, borrows) = free.overflowing_sub(flipped);
-                        unclaimed[word] ^= free & !less_one;
-                        is_missed = borrows;
-                    }
-                    new_hits += u64::from(!is_missed & !*was_hit);
-                    *was_hit |= !is_missed;
-                }
-                *matches += new_hits;
-            }
+        let hits = &mut self.hits[..];
+        let new_hits = self.masks.with(pair.reference, pair.id_count, |masks: &[[u64; WORDS]]| {
+            dispatch!(simd::level(), simd => claim_places(simd, masks, pair.candidate, hits))
         });
+        matches.iter_mut().zip(new_hits).for_each(|(matches, new)| *matches += new);
     }
 
     /// For long references. An n-gram gets its id from those of its two (n − 1)-grams, and is
@@ -173,17 +160,48 @@ impl Matcher {
             }
             let copies = refill(copies, id_count, [0, 0]);
             grams[0].iter().for_each(|gram| copies[gram.id as usize][0] += 1);
-            let hits = &mut hits[order * pair.candidate.len()..];
+            let hits = &mut hits[order / LANES * pair.candidate.len() + order..];
             for gram in &grams[1] {
                 let [in_reference, in_candidate] = &mut copies[gram.id as usize];
                 *in_candidate += 1;
-                let (is_hit, was_hit) =
-                    (in_candidate <= in_reference, &mut hits[gram.start as usize]);
-                *matches += u64::from(is_hit & !*was_hit);
-                *was_hit |= is_hit;
+                let hit = u8::from(in_candidate <= in_reference) << (order % LANES);
+                let hits = &mut hits[gram.start as usize];
+                *matches += u64::from(hit & !*hits != 0);
+                *hits |= hit;
             }
         }
     }
+}
+
+/// Marks and counts the new hits of the first `LANES` orders.
+///
+/// Each n-gram has a mask of the places where it ends in the reference, and is a hit if it can
+/// claim one that no earlier copy has.
+#[inline(always)]
+fn claim_places<S: Simd, const WORDS: usize>(
+    simd: S,
+    masks: &[[u64; WORDS]],
+    candidate: &[u32],
+    hits: &mut [u8],
+) -> [u64; LANES] {
+    let (none, all) = (u64x8::splat(simd, 0), u64x8::splat(simd, u64::MAX));
+    // Where the next n-gram of each order would end, if its last token matched.
+    let mut next = [all.slide::<{ LANES - 1 }>(none); WORDS];
+    let (mut unclaimed, mut new_hits) = ([all; WORDS], none);
+    for (&id, hits) in candidate.iter().zip(hits) {
+        let (mut is_missed, mut carry) = (mask64x8::splat(simd, true), none);
+        for word in 0..WORDS {
+            let ends = next[word] & masks[id as usize][word];
+            (next[word], carry) = (all.slide::<{ LANES - 1 }>(ends << 1 | carry), ends >> 63);
+            let free = ends & unclaimed[word];
+            unclaimed[word] ^= is_missed.select(free & (none - free), none);
+            is_missed &= free.simd_eq(0);
+        }
+        let new = !(is_missed.to_bitmask() as u8 | *hits);
+        *hits |= new;
+        new_hits -= mask64x8::from_bitmask(simd, new.into()).select(all, none);
+    }
+    new_hits.to_array()
 }
 
 /// Replaces n-grams by the (n + 1)-grams whose two halves are both shared.

@@ -190,8 +190,9 @@ impl Reader {
         tokens.restart(len);
         for (text_index, text) in (0..).zip(texts) {
             segment.ids.extend(text.iter().enumerate().map(|(position, token)| {
-                tokens.id_by(tokens.hash(token), (text_index, position as u32), |&(text, at)| {
-                    texts[text as usize][at as usize] == *token
+                let place = (text_index, position as u32);
+                tokens.id_by(tokens.hash(token), place, |&(text, at)| {
+                    texts[text as usize][at as usize] == *token || (text, at) == place
                 })
             }));
             segment.bounds.push(segment.ids.len());

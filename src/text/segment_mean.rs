@@ -51,8 +51,8 @@ impl<const N: usize> SegmentMean<N> {
 
     #[cfg(feature = "serde")]
     pub(crate) fn is_possible(&self, segments: u64) -> bool {
-        let possible = 0.0..=self.defined as f64;
-        self.defined <= segments && self.sums.iter().all(|sum| possible.contains(&sum.value()))
+        let is_possible = |sum: &Sum| sum.is_within(0.0..=self.defined as f64);
+        self.defined <= segments && self.sums.iter().all(is_possible)
     }
 }
 

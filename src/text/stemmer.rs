@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::scratch::refill;
+use super::memo::Memo;
 use super::tokenize::check_segment_size;
 use super::unicode::push_lowercase;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{ShortWord, Vocabulary};
 use super::{Custom, porter};
 use crate::Result;
 
@@ -35,7 +35,7 @@ impl Stemmer {
     /// # Ok::<(), metrics::Error>(())
     /// ```
     pub fn stem(&self, word: &str) -> Result<String> {
-        self.stem_in(word, false, &mut Default::default()).map(str::to_owned)
+        self.stem_in(word, &mut Default::default()).map(str::to_owned)
     }
 
     pub(crate) fn check_present(&self) -> Result<()> {
@@ -45,25 +45,27 @@ impl Stemmer {
         }
     }
 
-    #[inline]
-    fn stem_in<'a>(
-        &self,
-        word: &'a str,
-        is_lowercase: bool,
-        [lowered, stem]: &'a mut [String; 2],
-    ) -> Result<&'a str> {
+    fn stem_in<'a>(&self, word: &'a str, buffers: &'a mut [String; 2]) -> Result<&'a str> {
         match self {
-            Self::None => return Ok(word),
-            Self::Porter if is_lowercase => porter::stem(word, stem),
-            Self::Porter => {
-                lowered.clear();
-                push_lowercase(word, lowered);
-                porter::stem(lowered, stem);
+            Self::None => Ok(word),
+            Self::Porter => Ok(porter_stem(word, buffers)),
+            Self::Custom(custom) => {
+                buffers[0] = custom.function("stemmer")?(word);
+                Ok(&buffers[0])
             }
-            Self::Custom(custom) => *stem = custom.function("stemmer")?(word),
         }
-        Ok(stem)
     }
+}
+
+fn porter_stem<'a>(word: &str, [lowered, stem]: &'a mut [String; 2]) -> &'a str {
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        porter::stem(word, stem);
+    } else {
+        lowered.clear();
+        push_lowercase(word, lowered);
+        porter::stem(lowered, stem);
+    }
+    stem
 }
 
 impl fmt::Display for Stemmer {
@@ -76,31 +78,52 @@ impl fmt::Display for Stemmer {
     }
 }
 
-/// The stems of one segment's words. A distinct word is stemmed once, when it is first asked for.
+/// Gives the words of one segment the ids of their stems. A word of fewer than `SHORTEST`
+/// characters is its own stem.
 #[derive(Default)]
-pub(crate) struct Stems {
+pub(crate) struct Stems<const SHORTEST: usize> {
     pub(crate) vocabulary: Vocabulary,
-    /// The stem's id for each word's id.
+    /// The stem's id for each word's id, where finding it was slow.
     known: Vec<Option<u32>>,
-    are_lowercase: bool,
+    /// Porter's stems, from this segment and earlier ones. An empty one stands for a long one.
+    porter: Memo<ShortWord>,
     buffers: [String; 2],
 }
 
-impl Stems {
-    pub(crate) fn restart(&mut self, words: &Vocabulary, are_lowercase: bool) {
+impl<const SHORTEST: usize> Stems<SHORTEST> {
+    pub(crate) fn restart(&mut self, words: &Vocabulary) {
         self.vocabulary.restart(words.len());
-        refill(&mut self.known, words.len(), None);
-        self.are_lowercase = are_lowercase;
+        self.known.clear();
     }
 
     /// The id of the stem of the word that has `id` in `words`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn id(&mut self, stemmer: &Stemmer, words: &Vocabulary, id: u32) -> Result<u32> {
+        let stem = match (stemmer, words.short_word(id)) {
+            (Stemmer::Porter, Some(word)) => *self.porter.get(word, || {
+                let stem = Self::stem(stemmer, words.word(id), &mut self.buffers);
+                stem.ok().and_then(ShortWord::new).unwrap_or_default()
+            }),
+            _ => ShortWord::default(),
+        };
+        if stem == ShortWord::default() {
+            return self.slow_id(stemmer, words, id);
+        }
+        Ok(self.vocabulary.add_short(stem))
+    }
+
+    fn slow_id(&mut self, stemmer: &Stemmer, words: &Vocabulary, id: u32) -> Result<u32> {
+        self.known.resize(words.len(), None);
         if let Some(known) = self.known[id as usize] {
             return Ok(known);
         }
-        let stem = stemmer.stem_in(words.word(id), self.are_lowercase, &mut self.buffers)?;
+        let stem = Self::stem(stemmer, words.word(id), &mut self.buffers)?;
         check_segment_size((self.vocabulary.text.len() + stem.len()) / 4)?;
         Ok(*self.known[id as usize].insert(self.vocabulary.add(stem)))
+    }
+
+    fn stem<'a>(stemmer: &Stemmer, word: &'a str, buffers: &'a mut [String; 2]) -> Result<&'a str> {
+        let is_short = word.chars().take(SHORTEST).count() < SHORTEST;
+        if is_short { Ok(word) } else { stemmer.stem_in(word, buffers) }
     }
 }

@@ -3,8 +3,14 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use fearless_simd::dispatch;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_script::{Script, UnicodeScript};
+
+use crate::simd;
+
+/// Lets whole blocks of 64 bytes be read up to the end of a text.
+pub(crate) const PADDING: &str = "                                                                ";
 
 /// Whitespace as Python's `str.split` and `str.strip` see it.
 #[inline]
@@ -106,26 +112,67 @@ fn is_unspaced(character: char) -> bool {
         })
 }
 
-/// Appends what `text.to_lowercase()` gives.
-pub(crate) fn push_lowercase(text: &str, out: &mut String) {
+/// Appends what `text.to_lowercase()` gives. Says whether that is also what each piece of the text
+/// would give alone, and in the same place.
+pub(crate) fn push_lowercase(text: &str, out: &mut String) -> bool {
     let start = out.len();
-    let mut copied = 0;
-    if !text.is_ascii() {
-        for (at, character) in text.char_indices().filter(|(_, c)| !c.is_ascii()) {
-            let lowercase = Properties::of(character).lowercase();
-            if lowercase != u32::from(character) {
-                out.push_str(&text[copied..at]);
-                copied = at + character.len_utf8();
-                match character {
-                    'İ' => out.push_str("i\u{307}"),
-                    'Σ' if ends_word(&text[..at], &text[copied..]) => out.push('ς'),
-                    _ => out.extend(char::from_u32(lowercase)),
-                }
+    out.push_str(text);
+    if lower_ascii(out, start) {
+        return true;
+    }
+    out.truncate(start);
+    let (mut copied, mut at, mut is_piecewise) = (0, 0, true);
+    loop {
+        at += ascii_prefix(&text.as_bytes()[at..]);
+        let Some(character) = text[at..].chars().next() else { break };
+        let (lowercase, end) = (Properties::of(character).lowercase(), at + character.len_utf8());
+        if lowercase != u32::from(character) {
+            out.push_str(&text[copied..at]);
+            match character {
+                'İ' => out.push_str("i\u{307}"),
+                'Σ' if ends_word(&text[..at], &text[end..]) => out.push('ς'),
+                _ => out.extend(char::from_u32(lowercase)),
             }
+            is_piecewise &= character != 'Σ' && out.len() - start == end;
+            copied = end;
         }
+        at = end;
     }
     out.push_str(&text[copied..]);
-    out[start..].make_ascii_lowercase();
+    lower_ascii(out, start);
+    is_piecewise
+}
+
+/// Lower-cases the ASCII letters of `text[start..]`, and says whether all of it is ASCII.
+#[inline]
+fn lower_ascii(text: &mut String, start: usize) -> bool {
+    // Whole blocks keep the vectorized loops out of their slow last bytes.
+    let len = text.len() - start;
+    text.push_str(PADDING);
+    let blocks = &mut text[start..][..len.next_multiple_of(PADDING.len())];
+    let is_ascii = dispatch!(simd::level(), _ => {
+        blocks.make_ascii_lowercase();
+        blocks.bytes().fold(0, |all, byte| all | byte).is_ascii()
+    });
+    text.truncate(start + len);
+    is_ascii
+}
+
+/// How many ASCII bytes come first.
+#[inline(always)]
+fn ascii_prefix(bytes: &[u8]) -> usize {
+    let in_block = |block: &[u8; 16]| {
+        (u128::from_le_bytes(*block) & u128::from_le_bytes([0x80; 16])).trailing_zeros() as usize
+            / 8
+    };
+    let Some(last) = bytes.last_chunk().filter(|_| bytes[0].is_ascii()) else {
+        return bytes.iter().take_while(|byte| byte.is_ascii()).count();
+    };
+    let blocks = bytes.as_chunks().0;
+    match blocks.iter().position(|block| in_block(block) < 16) {
+        Some(index) => 16 * index + in_block(&blocks[index]),
+        None => bytes.len() - 16 + in_block(last),
+    }
 }
 
 /// Unicode's `Final_Sigma` condition.
@@ -145,14 +192,29 @@ mod tests {
 
     #[test]
     fn lower_casing_equals_the_standard_library_beside_every_character() {
-        let assigned = ('\0'..='\u{1ffff}')
-            .chain('\u{e0000}'..='\u{e01ff}')
-            .filter(|c| c.general_category() != GeneralCategory::Unassigned);
+        // The two may have different versions of Unicode. The standard library escapes the
+        // characters that it does not know.
+        let assigned = ('\0'..='\u{1ffff}').chain('\u{e0000}'..='\u{e01ff}').filter(|&c| {
+            let is_printed = format!("a{c}").escape_debug().count() == 2;
+            c.general_category() != GeneralCategory::Unassigned
+                && (is_printed || matches!(c, '\0'..='\u{ff}' | '\u{2000}'..='\u{202f}'))
+        });
         for c in assigned {
             let text = format!("{c}Σ A{c}Σ AΣ{c} AΣ{c}B");
             let mut lowered = String::new();
             push_lowercase(&text, &mut lowered);
             assert_eq!(lowered, text.to_lowercase(), "{c:?}");
+        }
+    }
+
+    #[test]
+    fn a_capital_is_found_after_any_run_of_ascii() {
+        for (before, after) in (0..50).flat_map(|before| (0..50).map(move |after| (before, after)))
+        {
+            let text = format!("{}É{}", "A".repeat(before), "B".repeat(after));
+            let mut lowered = String::from("KEPT");
+            assert!(push_lowercase(&text, &mut lowered));
+            assert_eq!(lowered, format!("KEPT{}", text.to_lowercase()));
         }
     }
 

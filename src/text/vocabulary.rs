@@ -1,18 +1,81 @@
 //! Gives equal words equal ids, with no `String` for any of them.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::interner::Interner;
+use super::unicode::PADDING;
 
-/// A word of up to this many bytes is compared and hashed as one integer.
-const PACKED_BYTES: usize = 15;
-/// Lets a load of `PACKED_BYTES + 1` bytes start at the last word.
-const PADDING: &str = "                ";
+/// A word of up to this many bytes is compared and hashed as two integers.
+const SHORT: usize = 15;
+
+/// A word's first bytes, then zeros, and last its length or `SHORT + 1` if it has more. Outside
+/// this module it always holds a whole word.
+#[derive(Clone, Copy, Default, Eq)]
+pub(crate) struct ShortWord([u8; SHORT + 1]);
+
+impl ShortWord {
+    pub(crate) fn new(word: &str) -> Option<Self> {
+        let mut bytes = [0; SHORT + 1];
+        bytes[..SHORT].get_mut(..word.len())?.copy_from_slice(word.as_bytes());
+        bytes[SHORT] = word.len() as u8;
+        Some(Self(bytes))
+    }
+
+    #[inline]
+    pub(crate) fn as_str(&self) -> &str {
+        str::from_utf8(&self.0[..self.len()]).unwrap_or_default()
+    }
+
+    /// The start of a word of `len` bytes, from text that goes on for at least `SHORT + 1`.
+    #[inline(always)]
+    fn head(padded: &[u8], len: usize) -> Self {
+        const KEPT_BITS: [u128; SHORT + 2] = {
+            let mut masks = [u128::MAX >> 8; SHORT + 2];
+            let mut len = 0;
+            while len < SHORT {
+                masks[len] = (1 << (8 * len)) - 1;
+                len += 1;
+            }
+            masks
+        };
+        let len = len.min(SHORT + 1);
+        let mut head = [0; SHORT + 1];
+        head.copy_from_slice(&padded[..SHORT + 1]);
+        Self((u128::from_le_bytes(head) & KEPT_BITS[len] | (len as u128) << 120).to_le_bytes())
+    }
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        (self.halves().1 >> 56) as usize
+    }
+
+    #[inline(always)]
+    fn halves(self) -> (u64, u64) {
+        let whole = u128::from_le_bytes(self.0);
+        (whole as u64, (whole >> 64) as u64)
+    }
+}
+
+impl PartialEq for ShortWord {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.halves(), other.halves());
+        (ours.0 ^ theirs.0) | (ours.1 ^ theirs.1) == 0
+    }
+}
+
+impl Hash for ShortWord {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.halves().hash(hasher);
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 struct Word {
-    /// The first bytes, under a top byte that holds the length, or 16 if there are more.
-    packed: [u64; 2],
+    head: ShortWord,
+    /// Where it is in the text, which only a long word must be.
     start: u32,
     end: u32,
 }
@@ -43,28 +106,32 @@ impl Vocabulary {
         self.text.push_str(PADDING);
         self.words.restart(starts.len());
         ids.resize(starts.len(), 0);
-        for ((id, &start), &end) in ids.iter_mut().zip(starts).zip(ends) {
-            *id = self.id(start, end);
-        }
+        number(&mut self.words, self.text.as_bytes(), starts, ends, ids);
     }
 
     /// The id of a word from elsewhere.
-    #[inline]
     pub(crate) fn add(&mut self, word: &str) -> u32 {
         let (start, end) = (self.text.len(), self.text.len() + word.len());
         self.text.push_str(word);
         self.text.push_str(PADDING);
-        let id = self.id(start as u32, end as u32);
+        let id = id(&mut self.words, self.text.as_bytes(), start as u32, end as u32);
         self.text.truncate(end);
         id
     }
 
+    /// [`add`](Self::add), with nothing to copy.
+    #[inline(always)]
+    pub(crate) fn add_short(&mut self, head: ShortWord) -> u32 {
+        short_id(&mut self.words, Word { head, start: 0, end: 0 })
+    }
+
     /// The id of `word`, if it has one.
     pub(crate) fn find(&self, word: &str) -> Option<u32> {
-        let mut head = [0; PACKED_BYTES + 1];
-        head.iter_mut().zip(word.bytes()).for_each(|(to, from)| *to = from);
-        let hash = self.hash(pack(&head, word.len()), || word.as_bytes());
-        self.words.find(hash, |held| self.text[held.bytes()] == *word)
+        let hash = match ShortWord::new(word) {
+            Some(short) => self.words.hash(short),
+            None => self.words.hash(word.as_bytes()),
+        };
+        self.words.find(hash, |held| self.spelling(held) == word)
     }
 
     #[inline]
@@ -74,46 +141,46 @@ impl Vocabulary {
 
     #[inline]
     pub(crate) fn word(&self, id: u32) -> &str {
-        &self.text[self.words.keys()[id as usize].bytes()]
+        self.spelling(&self.words.keys()[id as usize])
     }
 
-    #[inline(always)]
-    fn id(&mut self, start: u32, end: u32) -> u32 {
-        let (text, len) = (self.text.as_bytes(), (end - start) as usize);
-        let word = Word { packed: pack(&text[start as usize..], len), start, end };
-        let hash = self.hash(word.packed, || &text[word.bytes()]);
-        self.words.id_by(hash, word, |held| {
-            (held.packed[0] ^ word.packed[0]) | (held.packed[1] ^ word.packed[1]) == 0
-                && (len <= PACKED_BYTES || text[held.bytes()] == text[word.bytes()])
-        })
+    #[inline]
+    pub(crate) fn short_word(&self, id: u32) -> Option<ShortWord> {
+        Some(self.words.keys()[id as usize].head).filter(|head| head.len() <= SHORT)
     }
 
-    #[inline(always)]
-    fn hash<'a>(&self, [low, high]: [u64; 2], bytes: impl FnOnce() -> &'a [u8]) -> u64 {
-        if (high >> 56) as usize <= PACKED_BYTES {
-            self.words.hash((low, high))
-        } else {
-            self.words.hash(bytes())
-        }
+    #[inline]
+    fn spelling<'a>(&'a self, word: &'a Word) -> &'a str {
+        if word.end == 0 { word.head.as_str() } else { &self.text[word.bytes()] }
+    }
+}
+
+/// A function of its own, so that the compiler knows that its arguments do not overlap.
+#[inline(never)]
+fn number(words: &mut Interner<Word>, text: &[u8], starts: &[u32], ends: &[u32], ids: &mut [u32]) {
+    for ((slot, &start), &end) in ids.iter_mut().zip(starts).zip(ends) {
+        *slot = id(words, text, start, end);
     }
 }
 
 #[inline(always)]
-fn pack(padded: &[u8], len: usize) -> [u64; 2] {
-    const KEPT_BITS: [u128; PACKED_BYTES + 2] = {
-        let mut masks = [u128::MAX >> 8; PACKED_BYTES + 2];
-        let mut len = 0;
-        while len < PACKED_BYTES {
-            masks[len] = (1 << (8 * len)) - 1;
-            len += 1;
-        }
-        masks
-    };
-    let len = len.min(PACKED_BYTES + 1);
-    let mut head = [0; PACKED_BYTES + 1];
-    head.copy_from_slice(&padded[..PACKED_BYTES + 1]);
-    let packed = u128::from_le_bytes(head) & KEPT_BITS[len] | (len as u128) << 120;
-    [packed as u64, (packed >> 64) as u64]
+fn id(words: &mut Interner<Word>, text: &[u8], start: u32, end: u32) -> u32 {
+    let len = (end - start) as usize;
+    let word = Word { head: ShortWord::head(&text[start as usize..], len), start, end };
+    if len <= SHORT { short_id(words, word) } else { long_id(words, text, start, end) }
+}
+
+#[cold]
+#[inline(never)]
+fn long_id(words: &mut Interner<Word>, text: &[u8], start: u32, end: u32) -> u32 {
+    let bytes = &text[start as usize..end as usize];
+    let word = Word { head: ShortWord::head(bytes, bytes.len()), start, end };
+    words.id_by(words.hash(bytes), word, |held| text[held.bytes()] == *bytes)
+}
+
+#[inline(always)]
+fn short_id(words: &mut Interner<Word>, word: Word) -> u32 {
+    words.id_by(words.hash(word.head), word, |held| held.head == word.head)
 }
 
 #[cfg(test)]
@@ -130,6 +197,9 @@ mod tests {
         vocabulary.restart(2 * words.len());
         for _ in 0..2 {
             for (id, word) in (0..).zip(&words) {
+                if let Some(short) = ShortWord::new(word).filter(|_| id % 2 == 0) {
+                    assert_eq!(vocabulary.add_short(short), id);
+                }
                 assert_eq!(vocabulary.add(word), id);
                 assert_eq!(vocabulary.find(word), Some(id));
                 assert_eq!(vocabulary.word(id), word);

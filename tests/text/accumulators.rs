@@ -160,6 +160,23 @@ fn a_users_tokenizer_may_call_a_metric() {
 }
 
 #[test]
+fn a_token_that_does_not_equal_itself_matches_nothing() {
+    struct Unequal;
+    impl PartialEq for Unequal {
+        fn eq(&self, _: &Self) -> bool {
+            false
+        }
+    }
+    impl Eq for Unequal {}
+    impl std::hash::Hash for Unequal {
+        fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+    }
+    let tokens = [Unequal, Unequal];
+    assert_eq!(text::lcs::length(&tokens, &tokens), Ok(0));
+    assert_eq!(text::ngram::counts(&tokens, 1).unwrap().len(), 2);
+}
+
+#[test]
 fn tokens_with_equal_hashes_stay_apart() {
     #[derive(PartialEq, Eq)]
     struct Colliding(u8);

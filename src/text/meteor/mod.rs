@@ -1,6 +1,8 @@
 //! METEOR (Banerjee and Lavie, 2005), as NLTK computes it.
 
 mod align;
+#[cfg(feature = "wordnet")]
+mod lemmas;
 mod synonyms;
 
 use std::fmt;
@@ -157,7 +159,7 @@ impl Default for Options {
 #[derive(Default)]
 struct Buffers {
     alignment: Alignment,
-    stems: Stems,
+    stems: Stems<0>,
 }
 scratch!(Buffers);
 
@@ -280,7 +282,7 @@ impl Metric for Options {
     ) -> Result<()> {
         let splitter = self.tokenizer().splitter()?.lowercase(true, Case::LowerTokens);
         reader.read_words(&splitter, texts.iter().copied())?;
-        buffers.stems.restart(&reader.vocabulary, true);
+        buffers.stems.restart(&reader.vocabulary);
         sum.push(self.best(&reader.segment, Some(&reader.vocabulary), buffers)?);
         Ok(())
     }

@@ -4,8 +4,6 @@ use std::fmt;
 
 use crate::text::Custom;
 use crate::text::vocabulary::Vocabulary;
-#[cfg(feature = "wordnet")]
-use crate::text::wordnet;
 use crate::{Error, Result};
 
 /// The words that METEOR lets stand for one another.
@@ -61,61 +59,42 @@ impl fmt::Display for Synonyms {
 /// Finds a word's synonyms among some of a segment's words.
 #[derive(Default)]
 pub(super) struct Thesaurus {
-    /// The wanted words that WordNet has, as its index and their id, sorted.
     #[cfg(feature = "wordnet")]
-    wanted: Vec<(u32, u32)>,
-    /// A bit for each of them, by index, which turns most synonyms away without a search.
-    #[cfg(feature = "wordnet")]
-    filter: [u64; 32],
+    wordnet: super::lemmas::Lemmas,
 }
 
 impl Thesaurus {
     /// Sets the words that [`visit`](Self::visit) must find.
     #[cfg_attr(not(feature = "wordnet"), expect(unused_variables))]
+    #[inline]
     pub(super) fn want(
         &mut self,
         source: &Synonyms,
         words: &Vocabulary,
-        ids: impl Iterator<Item = u32>,
+        ids: impl ExactSizeIterator<Item = u32>,
     ) {
         #[cfg(feature = "wordnet")]
-        if *source == Synonyms::WordNet {
-            self.wanted.clear();
-            self.wanted
-                .extend(ids.filter_map(|id| Some((wordnet::lemma(words.word(id))?.index(), id))));
-            self.wanted.sort_unstable();
-            self.filter.fill(0);
-            for &(index, _) in &self.wanted {
-                self.filter[index as usize / 64 % 32] |= 1 << (index % 64);
-            }
+        if let Synonyms::WordNet = source {
+            self.wordnet.want(words, ids);
         }
     }
 
     /// Visits the id of each wanted synonym of the word with `id`, and perhaps of others.
+    #[inline]
     pub(super) fn visit(
-        &self,
+        &mut self,
         source: &Synonyms,
         words: &Vocabulary,
         id: u32,
-        mut visit: impl FnMut(u32),
+        visit: impl FnMut(u32),
     ) -> Result<()> {
         match source {
             Synonyms::Custom(custom) => {
                 let synonyms = custom.function("synonyms")?(words.word(id));
-                synonyms.iter().filter_map(|synonym| words.find(synonym)).for_each(&mut visit);
+                synonyms.iter().filter_map(|synonym| words.find(synonym)).for_each(visit);
             }
             #[cfg(feature = "wordnet")]
-            Synonyms::WordNet if !self.wanted.is_empty() => {
-                wordnet::synonyms(words.word(id), |lemma| {
-                    let index = lemma.index();
-                    if self.filter[index as usize / 64 % 32] >> (index % 64) & 1 == 1
-                        && let Ok(at) =
-                            self.wanted.binary_search_by_key(&index, |&(index, _)| index)
-                    {
-                        visit(self.wanted[at].1);
-                    }
-                })
-            }
+            Synonyms::WordNet => self.wordnet.visit_synonyms(words, id, visit),
             _ => {}
         }
         Ok(())

@@ -36,7 +36,7 @@ impl Default for Options {
 #[derive(Default)]
 pub(super) struct Buffers {
     counter: Counter,
-    stems: Stems,
+    stems: Stems<SHORTEST_STEMMED>,
     stem_ids: Vec<u32>,
     /// Each variant's overlap with the references so far.
     overlaps: Vec<Option<Overlap>>,
@@ -81,14 +81,9 @@ impl Options {
         reader.read_words(&splitter, texts)?;
         if self.stemmer != Stemmer::None {
             let words = &reader.vocabulary;
-            stems.restart(words, splitter.case != Case::Keep);
-            stem_ids.clear();
-            for id in 0..words.len() as u32 {
-                let word = words.word(id);
-                let is_long = word.len() >= SHORTEST_STEMMED
-                    && (word.is_ascii() || word.chars().nth(SHORTEST_STEMMED - 1).is_some());
-                let stemmer = if is_long { &self.stemmer } else { &Stemmer::None };
-                stem_ids.push(stems.id(stemmer, words, id)?);
+            stems.restart(words);
+            for (id, stem_id) in (0..).zip(refill(stem_ids, words.len(), 0)) {
+                *stem_id = stems.id(&self.stemmer, words, id)?;
             }
             reader.segment.ids.iter_mut().for_each(|id| *id = stem_ids[*id as usize]);
         }

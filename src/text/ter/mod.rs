@@ -255,6 +255,7 @@ impl Metric for Options {
     fn could_give(&self, counts: &Counts, segments: u64) -> bool {
         // The least mean length above 0 is one token over a segment's references.
         let length = counts.reference_length.value();
-        length == 0.0 || (segments > 0 && length >= 1e-16)
+        counts.reference_length.is_within(0.0..=f64::MAX)
+            && (length == 0.0 || (segments > 0 && length >= 1e-16))
     }
 }

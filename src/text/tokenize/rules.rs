@@ -13,12 +13,17 @@ pub(super) const GAP: u8 = 1;
 pub(super) const SOLO: u8 = 2;
 /// The first character of a token.
 pub(super) const OPENS: u8 = 4;
-/// An ASCII character whose class depends on its neighbors.
+/// A byte that does not settle its character's class.
 pub(super) const ASK: u8 = 8;
-/// Beside its class: an ASCII letter.
+/// Beside its class: a letter.
 pub(super) const LETTER: u8 = 16;
 /// Beside its class: may be part of something that is rewritten before the text is split.
 pub(super) const MARKUP: u8 = 32;
+/// Beside its class: a letter of a script without spaces.
+pub(super) const UNSPACED: u8 = 64;
+
+/// The class of each ASCII byte, and then of each byte from 0xc0 that starts a longer character.
+pub(super) type Classes = [[u8; 64]; 3];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Rules {
@@ -40,28 +45,32 @@ pub(crate) enum Rules {
 
 impl Rules {
     #[inline]
-    pub(super) fn ascii_classes(self) -> &'static [u8; 128] {
+    pub(super) fn byte_classes(self) -> &'static Classes {
         match self {
             Self::V13a => const { &Self::V13a.table() },
             Self::Intl => const { &Self::Intl.table() },
             Self::Zh => const { &Self::Zh.table() },
             Self::Char => const { &Self::Char.table() },
             Self::Whitespace => const { &Self::Whitespace.table() },
-            Self::Words | Self::RougeScore => const { &Self::Words.table() },
+            Self::Words => const { &Self::Words.table() },
+            Self::RougeScore => const { &Self::RougeScore.table() },
             Self::Jiwer => const { &Self::Jiwer.table() },
             Self::Chrf => const { &Self::Chrf.table() },
-            Self::Tercom | Self::TercomAsian => const { &Self::Tercom.table() },
+            Self::Tercom => const { &Self::Tercom.table() },
+            Self::TercomAsian => const { &Self::TercomAsian.table() },
         }
     }
 
-    const fn table(self) -> [u8; 128] {
-        let mut classes = [PLAIN; 128];
+    const fn table(self) -> Classes {
+        let mut classes = [[PLAIN; 64]; 3];
         let mut byte = 0u8;
         while byte < 128 {
             let letter = if byte.is_ascii_alphabetic() { LETTER } else { 0 };
-            let rewrites = matches!(self, Self::V13a | Self::Tercom);
+            let rewrites = matches!(self, Self::V13a | Self::Tercom | Self::TercomAsian);
             let markup = if rewrites && matches!(byte, b'&' | b'<' | b'\n') { MARKUP } else { 0 };
-            classes[byte as usize] = self.ascii_class(byte as char) | letter | markup;
+            let (half, index) = (byte as usize / 64, byte as usize % 64);
+            classes[half][index] = self.ascii_class(byte as char) | letter | markup;
+            classes[2][index] = self.lead_class(byte | 0xc0);
             byte += 1;
         }
         classes
@@ -74,16 +83,30 @@ impl Rules {
             (Jiwer, _) if is_space(character) => ASK,
             _ if is_space(character) => GAP,
             (Char, _) => SOLO,
-            (Words, _) if !character.is_ascii_alphanumeric() => GAP,
-            (V13a | Zh | Tercom, '.' | ',' | '-') | (Tercom, '\'') => ASK,
-            (V13a | Zh | Tercom, _) if is_always_split(character) => SOLO,
+            (Words | RougeScore, _) if !character.is_ascii_alphanumeric() => GAP,
+            (V13a | Zh | Tercom | TercomAsian, '.' | ',' | '-') => ASK,
+            (Tercom | TercomAsian, '\'') => ASK,
+            (V13a | Zh | Tercom | TercomAsian, _) if is_always_split(character) => SOLO,
             (Intl, '$' | '+' | '<' | '=' | '>' | '^' | '`' | '|' | '~') => SOLO,
             (Intl | Chrf, _) if character.is_ascii_punctuation() => ASK,
             _ => PLAIN,
         }
     }
 
-    /// The class of a character that is not ASCII, or is marked [`ASK`].
+    /// Some first bytes belong to letters alone: of Latin, Cyrillic, Hangul and most of Han.
+    const fn lead_class(self, byte: u8) -> u8 {
+        use Rules::*;
+        match (self, byte) {
+            (RougeScore, _) | (Zh, 0xe9) => ASK,
+            (Char, 0xc4..=0xca | 0xd0 | 0xd1 | 0xd3 | 0xeb | 0xec) => SOLO | LETTER,
+            (_, 0xc4..=0xca | 0xd0 | 0xd1 | 0xd3 | 0xeb | 0xec) => PLAIN | LETTER,
+            (Char | Words | Zh | TercomAsian, 0xe5..=0xe9) => SOLO | LETTER | UNSPACED,
+            (_, 0xe5..=0xe9) => PLAIN | LETTER | UNSPACED,
+            _ => ASK,
+        }
+    }
+
+    /// The class of a character whose first byte is marked [`ASK`].
     #[inline(always)]
     pub(super) fn class(self, before: &str, character: char, is: Properties, after: &str) -> u8 {
         use Rules::*;
@@ -198,4 +221,25 @@ pub(crate) fn is_asian_punctuation(character: char) -> bool {
     matches!(character as u32,
         0x3001 | 0x3002 | 0x3008..=0x3011 | 0x3014..=0x301f | 0x30fb | 0xff01 | 0xff02 | 0xff08
         | 0xff09 | 0xff0c | 0xff0e | 0xff1a | 0xff1b | 0xff1f | 0xff61..=0xff65)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Rules::*;
+    use super::*;
+
+    #[test]
+    fn a_first_byte_that_settles_a_class_does_so_for_all_its_characters() {
+        for character in '\u{80}'..='\u{ffff}' {
+            let (lead, is) = (character.to_string().as_bytes()[0], Properties::of(character));
+            let flag = |flag, property| if is.is(property) { flag } else { 0 };
+            let flags = flag(LETTER, Properties::LETTER) | flag(UNSPACED, Properties::UNSPACED);
+            for rules in [V13a, Intl, Zh, Char, Whitespace, Words, Jiwer, Chrf, Tercom, TercomAsian]
+            {
+                let expected = rules.class("a", character, is, "a") | flags;
+                let class = rules.byte_classes()[2][usize::from(lead % 64)];
+                assert!(class == ASK || class == expected, "{rules:?} on {character:?}");
+            }
+        }
+    }
 }

@@ -1,18 +1,18 @@
 //! Finds token boundaries a block of bytes at a time, for any set of [`Rules`].
 //!
-//! One table look-up classes all the ASCII bytes of a block. Only other characters, and the few
-//! whose class depends on their neighbors, are looked at one by one.
+//! One table look-up classes most characters of a block by their first byte. Only the others, and
+//! the few whose class depends on their neighbors, are looked at one by one.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{dispatch, prelude::*, u8x64};
 
-use super::rules::{ASK, GAP, LETTER, MARKUP, OPENS, Rules, SOLO};
+use super::rules::{ASK, GAP, LETTER, MARKUP, OPENS, Rules, SOLO, UNSPACED};
 use super::{Letters, Spans};
-use crate::text::unicode::Properties;
+use crate::simd;
+use crate::text::unicode::{PADDING, Properties};
 
 /// The bytes settled in one step. A character that starts among them, and the boundary after it,
 /// still fit in a 64-bit mask.
 const STEP: usize = 60;
-const PADDING: &str = "                                                                ";
 
 /// What a scan notices on its way.
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub(super) fn scan(rules: Rules, buffer: &mut String, start: usize, spans: &mut 
     let end = buffer.len();
     buffer.push_str(PADDING);
     let (text, padded) = (&buffer[start..end], &buffer.as_bytes()[start..]);
-    let survey = dispatch!(Level::new(), simd => blocks(simd, rules, text, padded, start, spans));
+    let survey = dispatch!(simd::level(), simd => blocks(simd, rules, text, padded, start, spans));
     buffer.truncate(end);
     survey
 }
@@ -40,7 +40,7 @@ fn blocks<S: Simd>(
     offset: usize,
     spans: &mut Spans,
 ) -> Survey {
-    let (low, high) = rules.ascii_classes().split_at(64);
+    let [low, high, leads] = rules.byte_classes();
     let (low, high) = (u8x64::from_slice(simd, low), u8x64::from_slice(simd, high));
     let mut survey = Survey::default();
     // Bit i of `gaps` is set if byte i is in no token, and of `cuts` if no token runs on into it.
@@ -59,7 +59,16 @@ fn blocks<S: Simd>(
         survey.letters.all += u64::from((having(classes, LETTER) & ascii).count_ones());
         survey.has_markup |= having(classes, MARKUP) & ascii != 0;
 
-        let asked = having(classes, ASK) & ascii | bytes.simd_ge(0xc0).to_bitmask() & inside;
+        let mut asked = having(classes, ASK) & ascii;
+        if ascii != inside {
+            let classes = u8x64::from_slice(simd, leads).swizzle_dyn(bytes & 0x3f);
+            let firsts = bytes.simd_ge(0xc0).to_bitmask() & inside;
+            let (solo, three_bytes) = (having(classes, SOLO) & firsts, having(bytes, 0x20));
+            cuts |= solo | (solo & !three_bytes) << 2 | (solo & three_bytes) << 3;
+            survey.letters.all += u64::from((having(classes, LETTER) & firsts).count_ones());
+            survey.letters.unspaced += u64::from((having(classes, UNSPACED) & firsts).count_ones());
+            asked |= having(classes, ASK) & firsts;
+        }
         if asked != 0 {
             let (more_gaps, more_cuts) = ask(rules, text, base, asked, &mut survey.letters);
             gaps |= more_gaps;

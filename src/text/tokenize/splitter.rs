@@ -60,7 +60,7 @@ impl<'a> Splitter<'a> {
         };
         let (start, first) = (buffer.len(), spans.len());
         match self.case {
-            Case::LowerText => push_lowercase(text, buffer),
+            Case::LowerText => _ = push_lowercase(text, buffer),
             Case::Keep | Case::LowerTokens => buffer.push_str(text),
         }
 
@@ -86,15 +86,18 @@ impl<'a> Splitter<'a> {
         }
 
         if self.case == Case::LowerTokens {
-            if buffer[start..].is_ascii() {
-                buffer[start..].make_ascii_lowercase();
-            } else {
-                rewrite_tokens(buffer, start, spans, first, spare, push_lowercase);
+            move_tail(buffer, start, spare);
+            if !push_lowercase(spare, buffer) {
+                buffer.truncate(start);
+                rewrite_tokens(spare, buffer, spans, first, |token, out| {
+                    _ = push_lowercase(token, out)
+                });
             }
         }
         if let Some(deletes) = self.deletes {
             let keep_rest = |token: &str, out: &mut String| out.extend(token.split(deletes));
-            rewrite_tokens(buffer, start, spans, first, spare, keep_rest);
+            move_tail(buffer, start, spare);
+            rewrite_tokens(spare, buffer, spans, first, keep_rest);
         }
         letters
     }
@@ -118,21 +121,20 @@ fn remove_markup(rules: Rules, buffer: &mut String, start: usize, spare: &mut St
     buffer.len() != len
 }
 
-/// Replaces the tokens from `first` on, which lie in `buffer[start..]`, by what `rewrite` appends
-/// for each. A token that it empties is dropped.
+/// Replaces the tokens from `first` on, which lie in the `tail` that was taken off `buffer`, by
+/// what `rewrite` appends for each. A token that it empties is dropped.
 fn rewrite_tokens(
+    tail: &str,
     buffer: &mut String,
-    start: usize,
     spans: &mut Spans,
     first: usize,
-    spare: &mut String,
     rewrite: impl Fn(&str, &mut String),
 ) {
-    move_tail(buffer, start, spare);
+    let start = buffer.len();
     let mut kept = first;
     for index in first..spans.len() {
         let (old, new_start) = (spans.get(index), buffer.len());
-        rewrite(&spare[old.start - start..old.end - start], buffer);
+        rewrite(&tail[old.start - start..old.end - start], buffer);
         (spans.starts[kept], spans.ends[kept]) = (new_start as u32, buffer.len() as u32);
         kept += usize::from(buffer.len() > new_start || old.is_empty());
     }
