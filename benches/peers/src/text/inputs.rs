@@ -39,6 +39,14 @@ impl Texts {
         Self::pair(name, self.first_references().join("\n"), self.candidates.join("\n"))
     }
 
+    pub fn first(&self, count: usize) -> Self {
+        Self {
+            name: self.name,
+            references: self.references.iter().take(count).cloned().collect(),
+            candidates: self.candidates.iter().take(count).cloned().collect(),
+        }
+    }
+
     pub fn repeated(&self, times: usize) -> Self {
         let (references, candidates) = (&self.references, &self.candidates);
         Self {

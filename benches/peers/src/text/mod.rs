@@ -3,6 +3,7 @@
 mod inputs;
 mod interfaces;
 
+use std::hint::black_box;
 use std::time::Instant;
 
 use bleuscore::RefLenMethod;
@@ -11,7 +12,7 @@ use metrics::text::{self, Bleu, Meteor, Rouge, RougeVariant, Stemmer, Ter, Token
 use metrics::{Accumulator, Update};
 use rougers::RougeScorer;
 
-use crate::table::{Table, corpus_path, python, seconds};
+use crate::table::{Table, corpus_path, pool, python, seconds};
 
 const USUAL: [RougeVariant; 3] = [RougeVariant::N(1), RougeVariant::N(2), RougeVariant::L];
 
@@ -63,9 +64,14 @@ fn varied(rows: &Rows<'_>) {
         rows.rouge(texts, &USUAL, true, 2.0);
         rows.rouge(texts, &[RougeVariant::Lsum], false, 2.0);
         rows.chrf(texts, 2.0);
+        // The peer's TER takes seconds on one long segment.
+        let ter_segments = match texts.name {
+            "four references" | "whole papers" => 2,
+            _ => 300,
+        };
         // These peers hold a full table, which for a book is gigabytes.
         if texts.name != "a book" {
-            rows.ter(texts, 2.0);
+            rows.ter(&texts.first(ter_segments), 2.0);
             rows.wer(texts, 2.0);
             rows.cer(texts, 2.0);
         }
@@ -76,6 +82,16 @@ fn result<A: Update<[Vec<String>], [String]>>(empty: &A, texts: &Texts) -> A::Ou
     let mut metric = empty.clone();
     metric.accumulate(&texts.references, &texts.candidates).unwrap();
     metric.compute().unwrap()
+}
+
+/// The best time of `work` on a new thread, which remembers no stems or synonyms.
+fn first_call_seconds<T>(work: impl Fn() -> T + Sync) -> f64 {
+    let timed = || {
+        let start = Instant::now();
+        black_box(work());
+        start.elapsed().as_secs_f64()
+    };
+    (0..30).map(|_| pool(1).install(timed)).fold(f64::INFINITY, f64::min)
 }
 
 #[track_caller]
@@ -135,13 +151,17 @@ impl Rows<'_> {
             [reference] => Some(peer.score(reference, candidate)),
             _ => peer.score_multi(references, candidate),
         };
-        self.table.compare(
-            &self.name(&name, texts),
-            "rougers",
-            target,
-            || rouge.segment_scores(&texts.references, &texts.candidates).unwrap(),
-            || texts.segments().map(score).collect::<Vec<_>>(),
-        );
+        let ours = || match &texts.candidates[..] {
+            [only] => drop(black_box(rouge.score(&texts.references[0], only).unwrap())),
+            all => drop(black_box(rouge.segment_scores(&texts.references, all).unwrap())),
+        };
+        let peer = || texts.segments().for_each(|segment| drop(black_box(score(segment))));
+        let name = self.name(&name, texts);
+        if stems && texts.candidates.len() > 1 && self.table.wants(&name) {
+            self.table.row(&name, "rougers", target, first_call_seconds(ours), seconds(peer));
+        } else {
+            self.table.compare(&name, "rougers", target, ours, peer);
+        }
     }
 
     fn meteor(&self, de_en: &Texts, target: f64) {
@@ -150,10 +170,19 @@ impl Rows<'_> {
             let paths =
                 ["sys-1", "ref-a", "ref-b"].map(|f| corpus_path(&format!("mt/de-en.{f}.txt")));
             let peer = python("nltk_meteor.py", &paths.each_ref().map(String::as_str));
-            let [score, peer] = ["score", "seconds"].map(|key| peer[key].as_f64().unwrap());
+            let [score, first, later] =
+                ["score", "first", "later"].map(|k| peer[k].as_f64().unwrap());
             let ours = || result(&Meteor::default(), de_en).score;
             assert_agree(ours(), score);
-            self.table.row(&name, "NLTK", target, seconds(ours), peer);
+            // Both sides remember what they have looked up, so like is compared with like.
+            self.table.row(
+                &format!("{name}, first pass"),
+                "NLTK",
+                target,
+                first_call_seconds(ours),
+                first,
+            );
+            self.table.row(&format!("{name}, later passes"), "NLTK", target, seconds(ours), later);
         }
     }
 
@@ -183,9 +212,12 @@ impl Rows<'_> {
     fn wer(&self, texts: &Texts, target: f64) {
         let wer = Wer::builder().tokenizer(Tokenizer::Whitespace).build().unwrap();
         let references = texts.first_references();
-        let ours = || {
-            let mut wer = wer.clone();
-            wer.update(&references, &texts.candidates).and_then(|()| wer.compute()).unwrap()
+        let ours = || match &texts.candidates[..] {
+            [only] => wer.score(references[0], only).unwrap(),
+            all => {
+                let mut wer = wer.clone();
+                wer.update(&references, all).and_then(|()| wer.compute()).unwrap().score
+            }
         };
         let peer = || texts.segments().map(|(r, c)| rwer::wer(&r[0], c)).sum::<f64>();
         self.table.compare(&self.name("WER", texts), "rwer", target, ours, peer);
