@@ -3,6 +3,10 @@
 #[doc = include_str!("../docs/architecture.md")]
 struct Architecture;
 
+#[cfg(feature = "hub")]
+#[doc = include_str!("../docs/bertscore.md")]
+struct BertScore;
+
 #[cfg(feature = "wordnet")]
 #[doc = include_str!("../docs/choosing-a-metric.md")]
 struct ChoosingAMetric;
