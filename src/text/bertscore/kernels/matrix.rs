@@ -155,7 +155,6 @@ impl Packed {
 }
 
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "indices keep the sums in registers")]
 fn tile<S: Simd, const N: usize>(
     simd: S,
     mut rows: [&[f32]; TILE_ROWS],
@@ -166,6 +165,7 @@ fn tile<S: Simd, const N: usize>(
     rows.iter_mut().for_each(|row| *row = &row[..depth]);
     strips.iter_mut().for_each(|strip| *strip = &strip[..depth]);
 
+    // Indices, unlike iterators, keep the sums in registers.
     let mut sums = [[f32x16::splat(simd, 0.0); N]; TILE_ROWS];
     for term in 0..depth {
         for row in 0..TILE_ROWS {
