@@ -39,7 +39,7 @@ impl<Key: Copy + Default> Interner<Key> {
         self.len = 0;
     }
 
-    /// The distinct keys, by id.
+    /// The keys, by id.
     #[inline]
     pub(crate) fn keys(&self) -> &[Key] {
         &self.keys[..self.len]
@@ -63,17 +63,38 @@ impl<Key: Copy + Default> Interner<Key> {
     /// It must hold for `key` itself, even if a user's token does not equal itself.
     #[inline(always)]
     pub(crate) fn id_by(&mut self, hash: u64, key: Key, is_same: impl Fn(&Key) -> bool) -> u32 {
-        // A free slot reads as the new key's own id, so it passes the comparison as a match would.
         let new = self.len;
         self.keys[new] = key;
+        let id = self.first_equal(new, hash, is_same);
+        self.len = new + usize::from(id as usize == new);
+        id
+    }
+
+    /// Restarts with these keys, for [`first_equal`](Self::first_equal) to number in order. Such
+    /// ids leave gaps, but are quicker to give, as none waits for the one before.
+    #[inline(always)]
+    pub(crate) fn restart_with(&mut self, keys: impl ExactSizeIterator<Item = Key>) {
+        self.restart(keys.len());
+        self.len = keys.len();
+        self.keys.iter_mut().zip(keys).for_each(|(held, key)| *held = key);
+    }
+
+    /// The index of the first key that is the same as the one at `new`.
+    #[inline(always)]
+    pub(crate) fn first_equal(
+        &mut self,
+        new: usize,
+        hash: u64,
+        is_same: impl Fn(&Key) -> bool,
+    ) -> u32 {
+        // A free slot reads as the new key's own index, so it passes the comparison as a match would.
         let mut slot = hash as usize;
         loop {
             let held = &mut self.slots[slot & self.slot_mask];
-            let id = new.min(held.wrapping_sub(self.base) as usize);
-            if is_same(&self.keys[id]) {
-                *held = self.base + id as u32;
-                self.len = new + usize::from(id == new);
-                return id as u32;
+            let index = new.min(held.wrapping_sub(self.base) as usize);
+            if is_same(&self.keys[index]) {
+                *held = self.base + index as u32;
+                return index as u32;
             }
             slot = slot.wrapping_add(1);
         }

@@ -117,7 +117,7 @@ impl Reader {
         // Lower-casing lengthens a text by half at most, but a user's tokenizer may do anything.
         check_segment_size(spans.len().max(vocabulary.text.len() / 2))?;
         vocabulary.number(&spans.starts, &spans.ends, &mut segment.ids);
-        segment.id_count = vocabulary.len();
+        segment.id_count = vocabulary.id_count();
         Ok(())
     }
 

@@ -92,7 +92,7 @@ pub(crate) struct Stems<const SHORTEST: usize> {
 
 impl<const SHORTEST: usize> Stems<SHORTEST> {
     pub(crate) fn restart(&mut self, words: &Vocabulary) {
-        self.vocabulary.restart(words.len());
+        self.vocabulary.restart(words.id_count());
         self.known.clear();
     }
 
@@ -113,7 +113,7 @@ impl<const SHORTEST: usize> Stems<SHORTEST> {
     }
 
     fn slow_id(&mut self, stemmer: &Stemmer, words: &Vocabulary, id: u32) -> Result<u32> {
-        self.known.resize(words.len(), None);
+        self.known.resize(words.id_count(), None);
         if let Some(known) = self.known[id as usize] {
             return Ok(known);
         }

@@ -82,12 +82,21 @@ struct Word {
 
 impl Word {
     #[inline(always)]
+    fn at(padded: &[u8], start: u32, end: u32) -> Self {
+        Self {
+            head: ShortWord::head(&padded[start as usize..], (end - start) as usize),
+            start,
+            end,
+        }
+    }
+
+    #[inline(always)]
     fn bytes(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }
 
-/// The distinct words of one segment, and the text that they are cut from.
+/// The words of one segment, and the text that they are cut from.
 #[derive(Default)]
 pub(crate) struct Vocabulary {
     pub(crate) text: String,
@@ -101,28 +110,31 @@ impl Vocabulary {
         self.words.restart(capacity);
     }
 
-    /// Forgets the words, and sets `ids` to those of the text's `starts[i]..ends[i]`.
+    /// Forgets the words, and sets `ids` to those of the text's `starts[i]..ends[i]`. A word's id is
+    /// the first `i` that has it.
     pub(crate) fn number(&mut self, starts: &[u32], ends: &[u32], ids: &mut Vec<u32>) {
         self.text.push_str(PADDING);
-        self.words.restart(starts.len());
         ids.resize(starts.len(), 0);
         number(&mut self.words, self.text.as_bytes(), starts, ends, ids);
     }
 
     /// The id of a word from elsewhere.
     pub(crate) fn add(&mut self, word: &str) -> u32 {
-        let (start, end) = (self.text.len(), self.text.len() + word.len());
-        self.text.push_str(word);
-        self.text.push_str(PADDING);
-        let id = id(&mut self.words, self.text.as_bytes(), start as u32, end as u32);
-        self.text.truncate(end);
-        id
+        if let Some(short) = ShortWord::new(word) {
+            return self.add_short(short);
+        }
+        let Self { text, words } = self;
+        let start = text.len() as u32;
+        text.push_str(word);
+        let key = Word::at(text.as_bytes(), start, text.len() as u32);
+        words.id_by(words.hash(word.as_bytes()), key, |held| text[held.bytes()] == *word)
     }
 
     /// [`add`](Self::add), with nothing to copy.
     #[inline(always)]
     pub(crate) fn add_short(&mut self, head: ShortWord) -> u32 {
-        short_id(&mut self.words, Word { head, start: 0, end: 0 })
+        let key = Word { head, start: 0, end: 0 };
+        self.words.id_by(self.words.hash(head), key, |held| held.head == head)
     }
 
     /// The id of `word`, if it has one.
@@ -134,8 +146,9 @@ impl Vocabulary {
         self.words.find(hash, |held| self.spelling(held) == word)
     }
 
+    /// Every id is below this.
     #[inline]
-    pub(crate) fn len(&self) -> usize {
+    pub(crate) fn id_count(&self) -> usize {
         self.words.keys().len()
     }
 
@@ -158,29 +171,16 @@ impl Vocabulary {
 /// A function of its own, so that the compiler knows that its arguments do not overlap.
 #[inline(never)]
 fn number(words: &mut Interner<Word>, text: &[u8], starts: &[u32], ends: &[u32], ids: &mut [u32]) {
-    for ((slot, &start), &end) in ids.iter_mut().zip(starts).zip(ends) {
-        *slot = id(words, text, start, end);
+    words.restart_with(starts.iter().zip(ends).map(|(&start, &end)| Word::at(text, start, end)));
+    for (index, id) in ids.iter_mut().enumerate() {
+        let word = words.keys()[index];
+        *id = if word.head.len() <= SHORT {
+            words.first_equal(index, words.hash(word.head), |held| held.head == word.head)
+        } else {
+            let bytes = &text[word.bytes()];
+            words.first_equal(index, words.hash(bytes), |held| text[held.bytes()] == *bytes)
+        };
     }
-}
-
-#[inline(always)]
-fn id(words: &mut Interner<Word>, text: &[u8], start: u32, end: u32) -> u32 {
-    let len = (end - start) as usize;
-    let word = Word { head: ShortWord::head(&text[start as usize..], len), start, end };
-    if len <= SHORT { short_id(words, word) } else { long_id(words, text, start, end) }
-}
-
-#[cold]
-#[inline(never)]
-fn long_id(words: &mut Interner<Word>, text: &[u8], start: u32, end: u32) -> u32 {
-    let bytes = &text[start as usize..end as usize];
-    let word = Word { head: ShortWord::head(bytes, bytes.len()), start, end };
-    words.id_by(words.hash(bytes), word, |held| text[held.bytes()] == *bytes)
-}
-
-#[inline(always)]
-fn short_id(words: &mut Interner<Word>, word: Word) -> u32 {
-    words.id_by(words.hash(word.head), word, |held| held.head == word.head)
 }
 
 #[cfg(test)]
@@ -197,14 +197,20 @@ mod tests {
         vocabulary.restart(2 * words.len());
         for _ in 0..2 {
             for (id, word) in (0..).zip(&words) {
-                if let Some(short) = ShortWord::new(word).filter(|_| id % 2 == 0) {
-                    assert_eq!(vocabulary.add_short(short), id);
-                }
                 assert_eq!(vocabulary.add(word), id);
                 assert_eq!(vocabulary.find(word), Some(id));
                 assert_eq!(vocabulary.word(id), word);
             }
         }
         assert_eq!(vocabulary.find("b"), None);
+
+        let (mut starts, mut ends, mut ids) = (Vec::new(), Vec::new(), Vec::new());
+        for word in words.iter().chain(&words) {
+            starts.push(vocabulary.text.len() as u32);
+            vocabulary.text.push_str(word);
+            ends.push(vocabulary.text.len() as u32);
+        }
+        vocabulary.number(&starts, &ends, &mut ids);
+        assert_eq!(ids, Vec::from_iter(0..words.len() as u32).repeat(2));
     }
 }

@@ -72,7 +72,7 @@ impl Alignment {
 
     /// Matches free words, whose ids are those of `words`, with their synonyms.
     pub(super) fn match_synonyms(&mut self, source: &Synonyms, words: &Vocabulary) -> Result<()> {
-        self.stack_reference(words.len());
+        self.stack_reference(words.id_count());
         self.thesaurus.want(source, words, self.free[0].iter().map(|word| word.id));
         for word in self.free[1].iter().rev() {
             let mut last = None;

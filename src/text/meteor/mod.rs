@@ -206,7 +206,7 @@ impl Options {
         let mut compared = words;
         if self.stemmer != Stemmer::None && alignment.is_open() {
             alignment.compare_by(pair, |id| stems.id(&self.stemmer, words, id))?;
-            alignment.match_equal(stems.vocabulary.len());
+            alignment.match_equal(stems.vocabulary.id_count());
             if self.whole_word_synonyms {
                 alignment.compare_by(pair, Ok)?;
             } else {

@@ -37,7 +37,6 @@ impl Default for Options {
 pub(super) struct Buffers {
     counter: Counter,
     stems: Stems<SHORTEST_STEMMED>,
-    stem_ids: Vec<u32>,
     /// Each variant's overlap with the references so far.
     overlaps: Vec<Option<Overlap>>,
 }
@@ -75,17 +74,16 @@ impl Options {
         &self,
         texts: impl Iterator<Item = &'a str>,
         reader: &mut Reader,
-        Buffers { stems, stem_ids, .. }: &mut Buffers,
+        stems: &mut Stems<SHORTEST_STEMMED>,
     ) -> Result<()> {
         let splitter = self.tokenizer.splitter()?.lowercase(self.lowercase, Case::LowerText);
         reader.read_words(&splitter, texts)?;
         if self.stemmer != Stemmer::None {
             let words = &reader.vocabulary;
             stems.restart(words);
-            for (id, stem_id) in (0..).zip(refill(stem_ids, words.len(), 0)) {
-                *stem_id = stems.id(&self.stemmer, words, id)?;
+            for id in &mut reader.segment.ids {
+                *id = stems.id(&self.stemmer, words, *id)?;
             }
-            reader.segment.ids.iter_mut().for_each(|id| *id = stem_ids[*id as usize]);
         }
         Ok(())
     }
@@ -109,7 +107,7 @@ impl Options {
         fn lines(text: &str) -> impl Iterator<Item = &str> {
             text.split('\n').filter(|line| !line.is_empty())
         }
-        self.read(texts.iter().flat_map(|text| lines(text)), reader, buffers)?;
+        self.read(texts.iter().flat_map(|text| lines(text)), reader, &mut buffers.stems)?;
         let candidate = 0..lines(texts[0]).count();
         let (mut reference, mut combined) = (candidate.clone(), None);
         for text in &texts[1..] {
@@ -199,7 +197,7 @@ impl Metric for Options {
                 return Ok(());
             }
         }
-        self.read(texts.iter().copied(), reader, buffers)?;
+        self.read(texts.iter().copied(), reader, &mut buffers.stems)?;
         self.add_ids(&reader.segment, buffers, means)
     }
 
