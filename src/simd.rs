@@ -24,6 +24,7 @@ mod tests {
     use super::*;
     use crate::classification::{self, Average, OutputStats, Outputs};
     use crate::ranking::{self, Judgments};
+    use crate::text::{Tokenizer, ngram};
     use crate::{Accumulator, Float, Result, regression};
 
     thread_local! {
@@ -104,6 +105,23 @@ mod tests {
                 let agrees = (actual - best).abs() <= 1e-13 * best.abs();
                 assert!(agrees, "score {index} is {actual} on {level:?}, not {best}");
             }
+        }
+    }
+
+    #[test]
+    fn every_level_gives_the_same_tokens_and_matches() {
+        let text = "It's 3.5, &amp; Für КОТ 天气。😀 a-b\n".repeat(40);
+        let results = |level| {
+            FORCED.set(Some(level));
+            let tokens = [Tokenizer::V13a, Tokenizer::Intl, Tokenizer::Zh, Tokenizer::Words]
+                .map(|tokenizer| tokenizer.tokenize(&text).unwrap());
+            let matches = [50, 100, 200, 400]
+                .map(|len| ngram::clipped_matches(&tokens[2][..len], &tokens[3], 8).unwrap());
+            FORCED.set(None);
+            (tokens, matches)
+        };
+        for level in levels() {
+            assert_eq!(results(level), results(Level::new()), "{level:?}");
         }
     }
 

@@ -18,11 +18,11 @@ from sacrebleu.metrics import BLEU, CHRF, TER
 ENGLISH = """the a of was is cat cats dog dogs car cars auto automobile big large go went gone goes run runs
     running ran fast quickly rapidly house home houses sky skies dying agreed agreement hopefully see saw
     seen eat ate good well better usa america man men say said tell told The Cat RUNNING Went""".split()
-AWKWARD = """. , - ' .. ... ., ,. -- ! ? " ( ) : ; / $ % + _ ` ~ @ # * [ \\ ^ { | < > & 0 5 42 3.5 1,000.5 3-4 .5 5.
-    it's bob's 's s a-b &quot; &amp; &lt; &gt; &QUOT; &amp;lt; &amp;quot; &apos; <skipped> <SKIPPED> für fär é
-    e\u0301 ß İ ı ǅ Σ ΟΔΟΣ K Å кот Спит नमस्ते ๕ สวัสดี 한국어 مرحبا ٣ ½ ² 猫 今天 天气 の カー 。 ， 、 （ ） ！ ２ “ ” ’ — … €
-    ¿ « ・ 𠀀 😀 ❤\ufe0f \u200b \u00ad \ufeff \0""".split(" ")
-AWKWARD = [piece.strip() for piece in AWKWARD if piece.strip()]
+AWKWARD = """. , - ' .. ... ., ,. -- ! ? " ( ) : ; / $ % + _ ` ~ @ # * [ \\ ^ { | < > & 0 5 42 3.5
+    1,000.5 3-4 .5 5. it's bob's 's s a-b &quot; &amp; &lt; &gt; &QUOT; &amp;lt; &amp;quot; &apos;
+    <skipped> <SKIPPED> für fär é e\u0301 ß İ ı ǅ Σ ΟΔΟΣ \u212a \u212b кот Спит नमस्ते ๕ สวัสดี
+    한국어 مرحبا ٣ ½ ² 猫 今天 天气 の カー 。 ， 、 （ ） ！ ２ “ ” ’ — … € ¿ « ・ 𠀀 😀
+    ❤\ufe0f \u200b \u00ad \ufeff \0""".split()
 SPACES = [*" " * 12, *[""] * 6, "  ", *"\n\n\t\r\x0b\x1c\x85\u00a0\u2009\u2028\u3000", "-\n", "\n-", " \n"]
 ASSIGNED = [chr(code) for code in range(0x30000) if unicodedata.category(chr(code)) not in ("Cn", "Co", "Cs")]
 BLEU_TOKENIZERS = {name: BLEU(tokenize=name).tokenizer for name in ["13a", "intl", "zh", "char", "none"]}

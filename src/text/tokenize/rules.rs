@@ -166,7 +166,7 @@ impl NumberRule {
         acts_as_digit(after.chars().next()) && {
             let before_run = before.trim_end_matches(self.is_mark);
             let earlier_marks = before[before_run.len()..].chars().count();
-            acts_as_digit(before_run.chars().next_back()) == (earlier_marks % 2 == 0)
+            acts_as_digit(before_run.chars().next_back()) == earlier_marks.is_multiple_of(2)
         }
     }
 }
