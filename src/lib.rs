@@ -1,4 +1,39 @@
-//! Evaluation metrics for regression, classification, ranking and generated text.
+//! Evaluation metrics for regression, classification, ranking and generated text, with the numbers
+//! of scikit-learn, trec_eval, sacreBLEU, rouge_score, NLTK and jiwer.
+//!
+//! Each metric is a function, and also an [`Accumulator`] that takes one batch at a time and gives
+//! the same score.
+//!
+//! ```
+//! use metrics::{Accumulator, regression, text};
+//!
+//! assert_eq!(regression::mae(&[3.0, 5.0], &[2.0, 5.5])?, 0.75);
+//!
+//! let mut wer = text::Wer::default();
+//! for (references, transcripts) in [(["go north now"], ["go forth now"]), (["stop"], ["stop"])] {
+//!     wer.update(&references, &transcripts)?;
+//! }
+//! assert_eq!(wer.compute()?.score, 0.25);
+//! # Ok::<(), metrics::Error>(())
+//! ```
+//!
+//! # In every module
+//!
+//! - The truth comes first, and the prediction second.
+//! - Scores are fractions, not percentages.
+//! - Bad input is an [`Error`] that names its cause. A score that would be 0/0 is
+//!   [`Error::Undefined`] from a function and `None` in a report, never NaN.
+//! - Options are set through an accumulator's `builder()`.
+//!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! | --- | --- | --- |
+//! | `parallel` | yes | Large batches run in rayon's current pool |
+//! | `wordnet` | yes | METEOR's English synonyms, 2 MB |
+//! | `serde` | no | Saving and loading accumulators, histories and results |
+//! | `bertscore` | no | BERTScore, from a model folder |
+//! | `hub` | no | BERTScore models fetched from the Hugging Face hub |
 
 mod accumulator;
 mod check;

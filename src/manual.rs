@@ -1,4 +1,7 @@
-//! The pages under `docs/`, so that their code is compiled and run as doctests.
+//! The README and the pages under `docs/`, so that their code is compiled and run as doctests.
+
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 #[doc = include_str!("../docs/architecture.md")]
 struct Architecture;
