@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::metric::{Metric, Seen, Totals};
-use super::references::{is_blank, token_count, usable};
+use super::references::{check_rereading, is_blank, token_count, usable};
 use super::scratch::Scratch;
 use super::segment::{Reader, Texts};
 use super::tokenize::{Letters, check_segment_size};
@@ -107,6 +107,7 @@ impl<R: References, C: AsRef<str> + Sync> Batch for TextBatch<'_, R, C> {
         let mut texts = Texts::new();
         texts.push(self.1[index].as_ref());
         usable(self.0[index].texts(), index, is_blank)?.for_each(|text| texts.push(text));
+        check_rereading(texts.len() - 1, texts[0].len())?;
         metric.add_texts(&texts, reader, scratch, &mut tally.totals)?;
         let letters = std::mem::take(&mut reader.reference_letters);
         tally.seen.add(&Seen::segment(texts.len() - 1, Some(letters)));

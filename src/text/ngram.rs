@@ -22,7 +22,7 @@ use super::TokenReferences;
 use super::interner::Interner;
 use super::masks::Masks;
 use super::references::token_count;
-use super::scratch::{Scratch, keep_if, refill, scratch};
+use super::scratch::{Scratch, keep_if, reset_ids, scratch};
 use super::segment::{Pair, Reader};
 use super::tokenize::check_segment_size;
 use crate::{Error, Result, simd};
@@ -149,16 +149,16 @@ impl Matcher {
             grams.clear();
             grams.extend(ids.iter().enumerate().map(|(at, &id)| Gram { start: at as u32, id }));
         }
-        let mut id_count = pair.id_count;
+        reset_ids(copies, pair.id_count, pair.ids(), [0, 0]);
         for (order, matches) in matches.iter_mut().enumerate() {
             if order > 0 {
                 interner.restart(grams[0].len() + grams[1].len());
                 for (side, grams) in grams.iter_mut().enumerate() {
                     lengthen(grams, |id| copies[id as usize][1 - side] > 0, interner);
                 }
-                id_count = interner.keys().len();
+                let id_count = interner.keys().len();
+                reset_ids(copies, id_count, [], [0, 0])[..id_count].fill([0, 0]);
             }
-            let copies = refill(copies, id_count, [0, 0]);
             grams[0].iter().for_each(|gram| copies[gram.id as usize][0] += 1);
             let hits = &mut hits[order / LANES * pair.candidate.len() + order..];
             for gram in &grams[1] {

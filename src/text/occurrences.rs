@@ -1,6 +1,6 @@
 //! For each id, a stack of the positions that hold it.
 
-use super::scratch::refill;
+use super::scratch::reset_ids;
 
 /// No position. It is above every real one.
 pub(crate) const NOWHERE: u32 = u32::MAX;
@@ -9,18 +9,22 @@ pub(crate) const NOWHERE: u32 = u32::MAX;
 pub(crate) struct Occurrences {
     tops: Vec<u32>,
     below: Vec<u32>,
+    /// The id at each position, to empty its stack by.
+    ids: Vec<u32>,
 }
 
 impl Occurrences {
     /// Empties the stacks, for ids below `id_count` and positions below `len`.
     #[inline]
     pub(crate) fn restart(&mut self, id_count: usize, len: usize) {
-        refill(&mut self.tops, id_count, NOWHERE);
+        reset_ids(&mut self.tops, id_count.max(1), &self.ids, NOWHERE);
+        self.ids.resize(len, 0);
         self.below.resize(len, NOWHERE);
     }
 
     #[inline]
     pub(crate) fn push(&mut self, id: u32, position: u32) {
+        self.ids[position as usize] = id;
         self.below[position as usize] = std::mem::replace(&mut self.tops[id as usize], position);
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::unicode::is_space;
-use crate::{Error, Result};
+use crate::{Error, Result, check};
 
 /// The references of one segment: one string, or a slice, array or `Vec` of strings.
 ///
@@ -105,6 +105,13 @@ pub(crate) fn usable<R: Copy>(
     };
     let mut filled = references.filter(move |&reference| !is_blank(reference));
     Ok(std::iter::once(filled.next().unwrap_or(first)).chain(filled))
+}
+
+/// Refuses a candidate of `len` bytes or tokens if it would be read too often.
+#[inline]
+pub(crate) fn check_rereading(references: usize, len: usize) -> Result<()> {
+    let work = (references as u64).saturating_mul(len as u64);
+    check::limit("a candidate's length times its number of references", work, 1_000_000_000)
 }
 
 /// Whether a text is empty or all whitespace.

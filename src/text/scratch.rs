@@ -49,6 +49,22 @@ pub(crate) fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, value: T) -> &mu
     buffer
 }
 
+/// Makes `table` have an entry for each id below `id_count`, and sets those of `ids` to `value`.
+/// With many references, setting all of them for each would take quadratic time.
+#[inline]
+pub(crate) fn reset_ids<'a, T: Copy>(
+    table: &mut Vec<T>,
+    id_count: usize,
+    ids: impl IntoIterator<Item = &'a u32>,
+    value: T,
+) -> &mut [T] {
+    if table.len() < id_count {
+        table.resize(id_count, value);
+    }
+    ids.into_iter().for_each(|&id| table[id as usize] = value);
+    table
+}
+
 /// `Vec::retain` without a branch on each item, for when that would be unpredictable.
 #[inline]
 pub(crate) fn keep_if<T: Copy>(items: &mut Vec<T>, mut is_kept: impl FnMut(T) -> bool) {

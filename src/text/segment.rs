@@ -6,7 +6,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::interner::Interner;
-use super::references::{TokenReferences, usable};
+use super::references::{TokenReferences, check_rereading, usable};
 use super::scratch::scratch;
 use super::tokenize::{Letters, Spans, Splitter, check_segment_size};
 use super::unicode::{is_space, push_lowercase};
@@ -77,6 +77,13 @@ pub(crate) struct Pair<'a> {
     pub(crate) reference: &'a [u32],
     pub(crate) candidate: &'a [u32],
     pub(crate) id_count: usize,
+}
+
+impl<'a> Pair<'a> {
+    #[inline]
+    pub(crate) fn ids(self) -> impl Iterator<Item = &'a u32> {
+        self.reference.iter().chain(self.candidate)
+    }
 }
 
 /// Reads one [`Segment`] after another into the same memory.
@@ -177,6 +184,7 @@ impl Reader {
         let references = (0..references.count()).map(|reference| references.tokens(reference));
         let mut texts = Texts::from_elem(candidate, 1);
         texts.extend(usable(references, index, <[T]>::is_empty)?);
+        check_rereading(texts.len() - 1, candidate.len())?;
         self.read_sequences(&texts)
     }
 

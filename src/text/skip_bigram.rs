@@ -1,7 +1,7 @@
 //! Skip-bigrams: ordered pairs of tokens with a bounded or unbounded gap between them.
 
 use super::occurrences::{NOWHERE, Occurrences};
-use super::scratch::refill;
+use super::scratch::reset_ids;
 use super::segment::Pair;
 use crate::{Result, check};
 
@@ -26,7 +26,7 @@ pub(crate) struct SkipMatcher {
 
 impl SkipMatcher {
     pub(crate) fn matches(&mut self, pair: Pair<'_>, reach: usize) -> Result<u64> {
-        let present = refill(&mut self.present, pair.id_count, [false; 2]);
+        let present = reset_ids(&mut self.present, pair.id_count, pair.ids(), [false; 2]);
         let texts = [pair.reference, pair.candidate];
         for (side, ids) in texts.iter().enumerate() {
             ids.iter().for_each(|&id| present[id as usize][side] = true);
@@ -36,12 +36,14 @@ impl SkipMatcher {
             side.read(ids, pair.id_count, is_shared);
         }
         let [reference, candidate] = &self.sides;
-        let shared_ids = (0..pair.id_count as u32).filter(|&id| is_shared(id));
+        let firsts =
+            (0..).zip(&reference.ids).filter(|&(at, &id)| reference.occurrences.top(id) == at);
+        let shared_ids = firsts.map(|(_, &id)| id);
         let steps = (reference.ids.len() + candidate.ids.len()) as u64
             * shared_ids.clone().count().min(reach) as u64;
         check::limit("the number of skip-bigrams to compare", steps, MAX_STEPS)?;
 
-        let unclaimed = refill(&mut self.unclaimed, pair.id_count, 0);
+        let unclaimed = reset_ids(&mut self.unclaimed, pair.id_count, [], 0);
         let mut matches = 0;
         for first in shared_ids {
             reference.followers(first, reach, |id, copies| unclaimed[id] += copies);

@@ -88,6 +88,7 @@ fn quadratic_work_past_its_limit_is_refused() {
     assert_too_large(text::cer(&a, &b));
     assert_too_large(text::ter(&a, "b"));
     assert_too_large(text::rouge_lsum("a\n".repeat(30_000), &"b\n".repeat(30_000)));
+    assert_too_large(text::chrf(vec!["a"; 2000], &a));
     let distinct = numbered(0..80_000);
     assert_too_large(text::rouge_s(&distinct, &distinct, None));
 }

@@ -6,7 +6,7 @@ use super::RougeVariant;
 use crate::Result;
 use crate::text::lcs;
 use crate::text::ngram::{self, ByOrder, Matcher};
-use crate::text::scratch::refill;
+use crate::text::scratch::{refill, reset_ids};
 use crate::text::segment::{Pair, Segment};
 use crate::text::skip_bigram::{self, SkipMatcher};
 use crate::text::strips::{Strips, check_table_size};
@@ -124,7 +124,7 @@ impl Counter {
             whole.reference.len() + 64 * reference.len(),
             whole.candidate.len() + 4 * candidate.len(),
         )?;
-        let unused = refill(&mut self.unused, lines.id_count, 0);
+        let unused = reset_ids(&mut self.unused, lines.id_count, whole.ids(), 0);
         whole.candidate.iter().for_each(|&id| unused[id as usize] += 1);
 
         let mut hits = 0;
