@@ -4,7 +4,7 @@ use super::metric::Totals;
 use crate::UndefinedParts;
 use crate::mean::Sum;
 
-/// The sums of `N` scores between 0 and 1, over the segments where they are defined.
+/// The sums of `N` scores, over the segments where they are defined.
 #[derive(Debug, Clone, Copy)]
 #[cfg_attr(
     feature = "serde",
@@ -49,10 +49,13 @@ impl<const N: usize> SegmentMean<N> {
         Some(means)
     }
 
+    /// Whether so many segments, with scores in these ranges, could have given these sums.
     #[cfg(feature = "serde")]
-    pub(crate) fn is_possible(&self, segments: u64) -> bool {
-        let is_possible = |sum: &Sum| sum.is_within(0.0..=self.defined as f64);
-        self.defined <= segments && self.sums.iter().all(is_possible)
+    pub(crate) fn is_possible(&self, segments: u64, ranges: [(f64, f64); N]) -> bool {
+        let defined = self.defined as f64;
+        let mut sums = self.sums.iter().zip(ranges);
+        self.defined <= segments
+            && sums.all(|(sum, (least, most))| sum.is_within(least * defined..=most * defined))
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::matching::Raw;
 use super::pipeline::Matched;
 use super::report::{BertScoreReport, BertScoreSegment};
-use crate::mean::Sum;
-use crate::text::metric::{Seen, yes_no};
+use crate::text::metric::{Seen, Totals as _, yes_no};
+use crate::text::segment_mean::SegmentMean;
 use crate::text::tokenize::Letters;
 use crate::{Error, Result, UndefinedParts, check};
 
@@ -88,10 +88,9 @@ impl Config {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Totals {
     pub(super) config: Arc<Config>,
-    /// Precision, recall and F1 before rescaling, over the defined segments.
-    sums: [Sum; 3],
+    /// Precision, recall and F1 before rescaling.
+    sums: SegmentMean<3>,
     seen: Seen,
-    undefined_segments: u64,
     truncated_candidates: u64,
     truncated_references: u64,
 }
@@ -102,7 +101,6 @@ impl Totals {
             config,
             sums: Default::default(),
             seen: Seen::default(),
-            undefined_segments: 0,
             truncated_candidates: 0,
             truncated_references: 0,
         }
@@ -113,10 +111,9 @@ impl Totals {
     }
 
     pub(super) fn add(&mut self, segment: &Matched) {
-        self.sums.iter_mut().zip(segment.raw.iter().flatten()).for_each(|(sum, &x)| sum.add(x));
+        self.sums.push(segment.raw);
         // Letters only warn of scripts without spaces, which a model's tokenizer can read.
         self.seen.add(&Seen::segment(segment.references, Some(Letters::default())));
-        self.undefined_segments += u64::from(segment.raw.is_none());
         self.truncated_candidates += u64::from(segment.truncated_candidate);
         self.truncated_references += segment.truncated_references.len() as u64;
     }
@@ -128,9 +125,8 @@ impl Totals {
             return Err(Error::ConfigMismatch { ours, theirs });
         }
         check::merged_count(self.largest_count(), other.largest_count())?;
-        self.sums.iter_mut().zip(other.sums).for_each(|(ours, theirs)| ours.merge(theirs));
+        self.sums.add(&other.sums);
         self.seen.add(&other.seen);
-        self.undefined_segments += other.undefined_segments;
         self.truncated_candidates += other.truncated_candidates;
         self.truncated_references += other.truncated_references;
         Ok(())
@@ -144,23 +140,14 @@ impl Totals {
         if self.seen.segments == 0 {
             return Err(Error::Empty { input: "segments" });
         }
-        let undefined = self.undefined_segments as f64;
-        let defined = self.seen.segments as f64 - undefined;
-        let mut means = [0.0; 3];
-        for (mean, sum) in means.iter_mut().zip(self.sums) {
-            *mean = self
-                .config
-                .undefined_parts
-                .mean(sum.value(), defined, undefined)
-                .ok_or(UNDEFINED)?;
-        }
-        let [precision, recall, f1] = self.config.rescale(means);
+        let means = self.sums.means(self.seen.segments, self.config.undefined_parts);
+        let [precision, recall, f1] = self.config.rescale(means.ok_or(UNDEFINED)?);
         Ok(BertScoreReport {
             precision,
             recall,
             f1,
             segments: self.seen.segments,
-            undefined_segments: self.undefined_segments,
+            undefined_segments: self.sums.undefined(self.seen.segments),
             truncated_candidates: self.truncated_candidates,
             truncated_references: self.truncated_references,
             signature: self.seen.signature(self.config.reading(), self.config.scoring()),
@@ -187,14 +174,10 @@ impl crate::state::State for Totals {
         require(self.largest_count() <= check::MAX_COUNT, "a count is too large")?;
         require(self.seen.is_consistent(), "the counts of segments and references disagree")?;
         require(
-            self.undefined_segments.max(self.truncated_candidates) <= self.seen.segments,
-            "more segments are undefined or truncated than were seen",
+            self.truncated_candidates <= self.seen.segments,
+            "more segments are truncated than were seen",
         )?;
-        let defined = (self.seen.segments - self.undefined_segments) as f64 * (1.0 + 1e-12);
-        let mut bounded = self.sums.iter().zip([1.0, 1.0, MAX_F1]);
-        require(
-            bounded.all(|(sum, largest)| sum.value().abs() <= largest * defined),
-            "a sum is more than its segments can add up to",
-        )
+        let ranges = [(-1.0, 1.0), (-1.0, 1.0), (-MAX_F1, MAX_F1)];
+        require(self.sums.is_possible(self.seen.segments, ranges), "no input gives these sums")
     }
 }

@@ -320,6 +320,6 @@ impl Metric for Options {
 
     #[cfg(feature = "serde")]
     fn could_give(&self, sum: &SegmentMean<1>, segments: u64) -> bool {
-        sum.is_possible(segments)
+        sum.is_possible(segments, [(0.0, 1.0)])
     }
 }

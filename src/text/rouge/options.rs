@@ -239,6 +239,7 @@ impl Metric for Options {
 
     #[cfg(feature = "serde")]
     fn could_give(&self, means: &Means, segments: u64) -> bool {
-        means.len() == self.variants.len() && means.iter().all(|mean| mean.is_possible(segments))
+        means.len() == self.variants.len()
+            && means.iter().all(|mean| mean.is_possible(segments, [(0.0, 1.0); 3]))
     }
 }
