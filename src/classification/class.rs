@@ -145,6 +145,7 @@ impl Score {
         let (metric, reason) = match self {
             Self::Precision => ("precision", "no row was predicted as positive"),
             Self::Recall => ("recall", "no row is positive"),
+            Self::F(beta) if !beta.positive => return Self::Precision.undefined(),
             Self::F(_) => ("the F score", ABSENT),
             Self::Specificity => ("specificity", "no row is negative"),
             Self::Jaccard => ("the Jaccard index", ABSENT),

@@ -2,13 +2,16 @@
 
 use std::fmt::{self, Display};
 
+use unicode_width::UnicodeWidthStr;
+
 use super::class::{Beta, Score};
 use super::{Average, ClassReport};
 use crate::UndefinedParts;
 
 /// The most classes that a table lists, one to a line.
 pub(super) const MAX_LINES: usize = 100;
-const MAX_LABEL_CHARS: usize = 32;
+/// A longer label loses its middle, as paths and names differ most at their ends.
+const MAX_LABEL_CHARS: usize = 64;
 
 /// Rows of text. The first column is aligned left, and the others right.
 #[derive(Default)]
@@ -58,15 +61,16 @@ impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut widths = vec![0; self.0.iter().map(Vec::len).max().unwrap_or(0)];
         for (column, cell) in self.0.iter().flat_map(|row| row.iter().enumerate()) {
-            widths[column] = cell.chars().count().max(widths[column]);
+            widths[column] = cell.width().max(widths[column]);
         }
         for (line, row) in self.0.iter().enumerate() {
             f.write_str(if line == 0 { "" } else { "\n" })?;
             for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
+                let padding = width - cell.width();
                 match column {
                     0 if row.len() == 1 => f.write_str(cell)?,
-                    0 => write!(f, "{cell:<width$}")?,
-                    _ => write!(f, "  {cell:>width$}")?,
+                    0 => write!(f, "{cell}{:padding$}", "")?,
+                    _ => write!(f, "  {:padding$}{cell}", "")?,
                 }
             }
         }
@@ -84,18 +88,15 @@ pub(super) fn averages<L>() -> [(&'static str, Average<L>); 3] {
 
 /// A label as one short line, whatever characters it holds.
 pub(super) fn label(label: &impl Display) -> String {
-    let mut line = String::new();
-    for (position, c) in label.to_string().chars().enumerate() {
-        // Line separators and the marks that reverse text would upset a table as controls do.
-        let upsets =
-            c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        match position {
-            MAX_LABEL_CHARS => return line + "…",
-            _ if upsets => line.extend(c.escape_default()),
-            _ => line.push(c),
-        }
+    let mut characters: Vec<char> = label.to_string().chars().collect();
+    if characters.len() > MAX_LABEL_CHARS {
+        characters.splice(MAX_LABEL_CHARS / 2..characters.len() - MAX_LABEL_CHARS / 2, ['…']);
     }
-    line
+    // Line separators and the marks that reverse text would upset a table as controls do.
+    let upsets =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let shown = |c: char| if upsets(c) { c.escape_default().to_string() } else { c.to_string() };
+    characters.into_iter().map(shown).collect()
 }
 
 /// Writes scores to four decimals, unless the format asks for others.

@@ -337,3 +337,16 @@ proptest! {
         assert_counted_as_by_a_map(&rows, Coarse);
     }
 }
+
+#[test]
+fn tables_keep_the_ends_of_long_labels_and_align_wide_ones() {
+    let labels =
+        [format!("{}/declined", "path/".repeat(20)), format!("{}/pending", "path/".repeat(20))];
+    let shown = metrics::classification::report(&labels, &labels).unwrap().to_string();
+    assert!(shown.contains("/declined ") && shown.contains("/pending "), "{shown}");
+
+    let labels = ["ab", "e\u{301}x", "猫"];
+    let shown = metrics::classification::report(&labels, &labels).unwrap().to_string();
+    let after = |label| shown.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+    assert_eq!(labels.map(after), [after("ab"); 3]);
+}
