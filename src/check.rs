@@ -87,6 +87,29 @@ pub(crate) fn same_config<C: PartialEq + std::fmt::Debug>(ours: &C, theirs: &C) 
     if ours == theirs {
         Ok(())
     } else {
-        Err(Error::ConfigMismatch { ours: format!("{ours:?}"), theirs: format!("{theirs:?}") })
+        Err(mismatch(&format!("{ours:?}"), &format!("{theirs:?}")))
+    }
+}
+
+/// Names only the fields that differ between the `Debug` forms of two structs.
+#[cold]
+fn mismatch(ours: &str, theirs: &str) -> Error {
+    fn fields(shown: &str) -> Option<(&str, Vec<&str>)> {
+        let (name, fields) = shown.strip_suffix(" }")?.split_once(" { ")?;
+        let mut depth = 0;
+        let ends_field = |c: char| {
+            depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+            c == ',' && depth == 0
+        };
+        Some((name, fields.split(ends_field).map(str::trim).collect()))
+    }
+    let only_in = |these: &[&str], those: &[&str]| {
+        these.iter().copied().filter(|field| !those.contains(field)).collect::<Vec<_>>().join(", ")
+    };
+    match (fields(ours), fields(theirs)) {
+        (Some((name, ours)), Some((other, theirs))) if name == other && ours != theirs => {
+            Error::ConfigMismatch { ours: only_in(&ours, &theirs), theirs: only_in(&theirs, &ours) }
+        }
+        _ => Error::ConfigMismatch { ours: ours.into(), theirs: theirs.into() },
     }
 }

@@ -135,11 +135,11 @@ pub enum Error {
     },
 
     /// Two accumulators cannot be merged, because they measure different things.
-    #[error("cannot merge an accumulator configured as `{theirs}` into one configured as `{ours}`")]
+    #[error("cannot merge an accumulator that has `{theirs}` into one that has `{ours}`")]
     ConfigMismatch {
-        /// The configuration of the accumulator that was merged into.
+        /// The options that differ, in the accumulator that was merged into.
         ours: String,
-        /// The other accumulator's configuration.
+        /// The same in the other accumulator.
         theirs: String,
     },
 

@@ -150,6 +150,13 @@ fn merging_compares_options_and_the_names_of_components() {
 }
 
 #[test]
+fn a_refused_merge_names_the_option_that_differs() {
+    let error = Rouge::default().merge(&Rouge::builder().variants([N(1), L]).build().unwrap());
+    let (ours, theirs) = ("variants: [N(1), N(2), L]".into(), "variants: [N(1), L]".into());
+    assert_eq!(error, Err(Error::ConfigMismatch { ours, theirs }));
+}
+
+#[test]
 fn a_users_tokenizer_may_call_a_metric() {
     let tokenizer = Tokenizer::custom("nested", |text| {
         assert_eq!(text::wer("x y", "x z"), Ok(0.5));
