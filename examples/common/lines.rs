@@ -7,6 +7,7 @@ pub fn read(path: &str) -> Result<Vec<String>, String> {
     match &lines[..] {
         [] => Err(format!("{path} is empty")),
         [only] if only.contains('\r') => Err(format!("{path} ends its lines in CR, not in LF")),
+        _ if text.contains('\0') => Err(format!("{path} has NUL bytes: save it as UTF-8 text")),
         _ => Ok(lines),
     }
 }

@@ -7,8 +7,8 @@
 //! | Metric | One segment | A corpus | Accumulator, with options |
 //! | --- | --- | --- | --- |
 //! | BLEU | [`bleu`] | [`corpus_bleu`] | [`Bleu`] |
-//! | ROUGE | [`rouge_n`], [`rouge_l`], [`rouge_lsum`], [`rouge_s`], [`rouge_su`] | | [`Rouge`] |
-//! | METEOR | [`meteor`] | | [`Meteor`] |
+//! | ROUGE | [`rouge_n`], [`rouge_l`], [`rouge_lsum`], [`rouge_s`], [`rouge_su`] | [`corpus_rouge`] | [`Rouge`] |
+//! | METEOR | [`meteor`] | [`corpus_meteor`] | [`Meteor`] |
 //! | chrF, chrF++ | [`chrf`] | [`corpus_chrf`] | [`Chrf`] |
 //! | TER | [`ter`] | [`corpus_ter`] | [`Ter`] |
 //! | WER, CER | [`wer`], [`cer`] | [`corpus_wer`], [`corpus_cer`] | [`Wer`], [`Cer`] |
@@ -78,11 +78,11 @@ pub use bertscore::*;
 pub use bleu::{Bleu, BleuBuilder, BleuReport, Smoothing, bleu, corpus_bleu};
 pub use chrf::{Chrf, ChrfBuilder, ChrfReport, chrf, corpus_chrf};
 pub use custom::Custom;
-pub use meteor::{Meteor, MeteorBuilder, MeteorReport, Synonyms, meteor};
+pub use meteor::{Meteor, MeteorBuilder, MeteorReport, Synonyms, corpus_meteor, meteor};
 pub use references::{References, TokenReferences};
 pub use rouge::{
-    Rouge, RougeBuilder, RougeReport, RougeScore, RougeScores, RougeVariant, rouge_l, rouge_lsum,
-    rouge_n, rouge_s, rouge_su,
+    Rouge, RougeBuilder, RougeReport, RougeScore, RougeScores, RougeVariant, corpus_rouge, rouge_l,
+    rouge_lsum, rouge_n, rouge_s, rouge_su,
 };
 pub use stemmer::Stemmer;
 pub use ter::{Ter, TerBuilder, TerReport, corpus_ter, ter};

@@ -41,8 +41,10 @@ pub fn counts<T: Eq + Hash>(tokens: &[T], order: usize) -> Result<Vec<(&[T], usi
     Matcher::with(tokens.len(), |Matcher { interner, .. }| {
         interner.restart(tokens.len());
         for (start, ngram) in (0..).zip(tokens.windows(order)) {
+            // A user's token may not equal itself, but each n-gram must.
             let is_same = |&held: &u64| tokens[held as usize..][..order] == *ngram || held == start;
             let id = interner.id_by(interner.hash(ngram), start, is_same) as usize;
+            // Pushed and then kept only if new, which spares a branch.
             counts.push((ngram, 0));
             counts[id].1 += 1;
             counts.truncate(interner.keys().len());

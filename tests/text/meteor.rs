@@ -1,7 +1,7 @@
 //! NLTK's values at METEOR's corners.
 
 use metrics::Error;
-use metrics::text::{Meteor, Stemmer, Synonyms, Tokenizer, meteor};
+use metrics::text::{Meteor, Stemmer, Synonyms, Tokenizer, corpus_meteor, meteor};
 
 use crate::common::assert_close;
 use crate::{assert_invalid, assert_undefined, report};
@@ -48,6 +48,7 @@ fn a_corpus_is_the_mean_of_the_best_references() {
     let references = [["x", "dawn"], ["", ""]];
     let result = report(&Meteor::default(), &references, &["dawn", ""]).unwrap();
     assert_eq!((result.score, result.undefined_segments), (0.25, 1));
+    assert_eq!(corpus_meteor(&references, &["dawn", ""]), Ok(0.25));
 }
 
 #[test]
@@ -55,6 +56,13 @@ fn a_users_stemmer_takes_porters_place() {
     let first_letter = Stemmer::custom("first letter", |word| word.chars().take(1).collect());
     let custom = Meteor::builder().stemmer(first_letter).synonyms(Synonyms::None).build().unwrap();
     assert_eq!(custom.score("katze", "Kater"), Ok(0.5));
+}
+
+#[test]
+fn a_users_synonyms_see_whole_words() {
+    let sizes =
+        Synonyms::custom("sizes", |word| Vec::from_iter((word == "large").then(|| "huge".into())));
+    assert_eq!(Meteor::builder().synonyms(sizes).build().unwrap().score("huge", "large"), Ok(0.5));
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use metrics::text::RougeVariant::{L, Lsum, N, S};
 use metrics::text::{
-    Rouge, RougeScore, Stemmer, Tokenizer, rouge_l, rouge_lsum, rouge_n, rouge_s, rouge_su,
+    Rouge, RougeScore, Stemmer, Tokenizer, corpus_rouge, rouge_l, rouge_lsum, rouge_n, rouge_s,
+    rouge_su,
 };
 use metrics::{Result, UndefinedParts};
 
@@ -39,7 +40,7 @@ fn every_script_counts_unless_rouge_scores_tokenizer_is_chosen() {
 
 #[test]
 fn a_corpus_is_the_plain_mean() {
-    let result = report(&Rouge::default(), &["a b c d", "x"], &["a", "x y"]).unwrap();
+    let result = corpus_rouge(&["a b c d", "x"], &["a", "x y"]).unwrap();
     let mean = result.get(N(1)).unwrap();
     assert_eq!((mean.precision, mean.recall), (0.75, 0.625));
     assert_close(mean.f1, 0.5333333333333333);

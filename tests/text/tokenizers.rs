@@ -44,6 +44,8 @@ fn intl_and_zh_do_not_pad() {
 fn words_keep_every_script() {
     assert_splits(Words, &[("don't a_b 3.5", "don t a b 3 5"), ("नमस्ते, 猫咪!", "नमस्ते 猫 咪")]);
     assert_splits(Words, &[("ΟΔΟΣ İ ß", "οδος i\u{307} ß"), ("é e\u{301}", "é e\u{301}")]);
+    assert_splits(Words, &[("Donau\u{ad}dampf &amp;", "donaudampf amp"), ("ශ්\u{200d}රී", "ශ්රී")]);
+    assert_splits(Words, &[("می\u{200c}خواهم", "میخواهم"), ("a\u{200b}b", "a b")]);
     assert_splits(RougeScore, &[("Für кот 5", "f r 5")]);
 }
 

@@ -93,7 +93,7 @@ proptest! {
         let synonyms = Synonyms::custom("next two", |stem| {
             [1, 2].map(|step| format!("w{}", number_of(stem) + step)).to_vec()
         });
-        let meteor = Meteor::builder().stemmer(stemmer).synonyms(synonyms).build().unwrap();
+        let meteor = Meteor::builder().stemmer(stemmer).synonyms(synonyms).whole_word_synonyms(false).build().unwrap();
         let stages: [fn(u8, u8) -> bool; 3] =
             [|c, r| c == r, |c, r| c / 2 == r / 2, |c, r| [c / 2 + 1, c / 2 + 2].contains(&(r / 2))];
         let actual = meteor.score(words(&reference), &words(&candidate)).unwrap();

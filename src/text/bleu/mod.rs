@@ -180,7 +180,7 @@ impl Metric for Options {
     type Report = BleuReport;
 
     fn check_options(&self) -> Result<()> {
-        check_order("max_order", self.max_order)?;
+        check_order("max_order, or the number of weights,", self.max_order)?;
         let weights = &self.weights;
         let are_shares = weights.len() == self.max_order
             && weights.iter().all(|&weight| weight >= 0.0)

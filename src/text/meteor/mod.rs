@@ -26,7 +26,7 @@ use crate::{Error, Result, UndefinedParts};
 ///
 /// Words match exactly, by stem or as WordNet synonyms, and scattered matches are penalized. Even
 /// identical texts score a little below 1. It is undefined if both sides are blank. [`Meteor`] has
-/// the options, and scores a corpus.
+/// the options.
 ///
 /// ```
 /// # #[cfg(feature = "wordnet")]
@@ -35,6 +35,14 @@ use crate::{Error, Result, UndefinedParts};
 /// ```
 pub fn meteor(references: impl References, candidate: &str) -> Result<f64> {
     batch::score(&Options::default(), references, candidate)
+}
+
+/// The mean [`meteor`] of a corpus, in which `references[i]` belongs to `candidates[i]`.
+pub fn corpus_meteor(
+    references: &[impl References],
+    candidates: &[impl AsRef<str> + Sync],
+) -> Result<f64> {
+    Ok(batch::report(&Options::default(), references, candidates)?.score)
 }
 
 text_accumulator! {
@@ -75,10 +83,11 @@ impl MeteorBuilder {
         Self(Options { synonyms, ..self.0 })
     }
 
-    /// Whether synonyms are looked up on whole words, as the METEOR paper has it. By default they
-    /// are looked up on stems, as in NLTK, where `big` does not find `large` (stem `larg`).
+    /// Whether synonyms are looked up on whole words, as the METEOR paper has it. By default your
+    /// own are, but WordNet's are looked up on stems as in NLTK, where `big` does not find `large`
+    /// (stem `larg`).
     pub fn whole_word_synonyms(self, whole_word_synonyms: bool) -> Self {
-        Self(Options { whole_word_synonyms, ..self.0 })
+        Self(Options { whole_word_synonyms: Some(whole_word_synonyms), ..self.0 })
     }
 
     /// The weight of recall against precision, from 0 to 1. The default is 0.9.
@@ -131,7 +140,7 @@ struct Options {
     tokenizer: Option<Tokenizer>,
     stemmer: Stemmer,
     synonyms: Synonyms,
-    whole_word_synonyms: bool,
+    whole_word_synonyms: Option<bool>,
     #[cfg_attr(feature = "serde", serde(with = "crate::state::float"))]
     alpha: f64,
     #[cfg_attr(feature = "serde", serde(with = "crate::state::float"))]
@@ -147,7 +156,7 @@ impl Default for Options {
             tokenizer: None,
             stemmer: Stemmer::Porter,
             synonyms: Synonyms::WordNet,
-            whole_word_synonyms: false,
+            whole_word_synonyms: None,
             alpha: 0.9,
             beta: 3.0,
             gamma: 0.5,
@@ -207,7 +216,7 @@ impl Options {
         if self.stemmer != Stemmer::None && alignment.is_open() {
             alignment.compare_by(pair, |id| stems.id(&self.stemmer, words, id))?;
             alignment.match_equal(stems.vocabulary.id_count());
-            if self.whole_word_synonyms {
+            if self.looks_up_whole_words() {
                 alignment.compare_by(pair, Ok)?;
             } else {
                 compared = &stems.vocabulary;
@@ -217,6 +226,10 @@ impl Options {
             alignment.match_synonyms(&self.synonyms, compared)?;
         }
         Ok(())
+    }
+
+    fn looks_up_whole_words(&self) -> bool {
+        self.whole_word_synonyms.unwrap_or(matches!(self.synonyms, Synonyms::Custom(_)))
     }
 
     fn tokenizer(&self) -> &Tokenizer {
@@ -260,7 +273,8 @@ impl Metric for Options {
             stages => Err(Error::parameter(
                 "the pair of stemmer and synonyms",
                 stages,
-                "`(None, None)` for ready tokens, which can only match exactly",
+                "off for ready tokens, which can only match exactly: build with \
+                 `.stemmer(Stemmer::None).synonyms(Synonyms::None)`",
             )),
         }
     }
@@ -303,7 +317,7 @@ impl Metric for Options {
 
     fn report(&self, sum: &SegmentMean<1>, seen: &Seen) -> Result<MeteorReport> {
         let Self { stemmer, synonyms, alpha, beta, gamma, .. } = self;
-        let lookup = if self.whole_word_synonyms { "words" } else { "stems" };
+        let lookup = if self.looks_up_whole_words() { "words" } else { "stems" };
         Ok(MeteorReport {
             score: self.mean(sum, seen.segments)?,
             segments: seen.segments,

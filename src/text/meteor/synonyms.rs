@@ -23,9 +23,6 @@ pub enum Synonyms {
 impl Synonyms {
     /// Your own synonyms: for a candidate's word, the lower-case reference words that it may match.
     /// Give different sets different names: see [`Custom`].
-    ///
-    /// By default both sides are stems. For a dictionary of whole words, also set
-    /// [`whole_word_synonyms`](crate::text::MeteorBuilder::whole_word_synonyms).
     pub fn custom(
         name: &str,
         synonyms: impl Fn(&str) -> Vec<String> + Send + Sync + 'static,

@@ -15,7 +15,7 @@ use crate::{Result, UndefinedParts};
 /// ROUGE-N: the n-grams of the given order that a candidate shares with its best reference.
 ///
 /// Like every variant, it is 0 if only one side has anything to count and undefined if neither
-/// has. [`Rouge`] has the options, and scores a corpus.
+/// has. [`Rouge`] has the options.
 ///
 /// ```
 /// let score = metrics::text::rouge_n("the cat sat on the mat", "the cat sat", 2)?;
@@ -62,6 +62,14 @@ pub fn rouge_su(
     max_gap: Option<usize>,
 ) -> Result<RougeScore> {
     rouge(references, candidate, RougeVariant::Su(max_gap))
+}
+
+/// The mean ROUGE-1, -2 and -L of a corpus, in which `references[i]` belongs to `candidates[i]`.
+pub fn corpus_rouge(
+    references: &[impl References],
+    candidates: &[impl AsRef<str> + Sync],
+) -> Result<RougeScores> {
+    Ok(batch::report(&Options::default(), references, candidates)?.scores)
 }
 
 fn rouge(

@@ -47,7 +47,8 @@ pub enum Tokenizer {
     /// `none`, the default of TER and WER: splits at whitespace only.
     Whitespace,
     /// `words`, the default of ROUGE: lower-cases, keeps runs of letters, digits and combining
-    /// marks, and splits scripts without spaces by character. On ASCII it equals `rouge_score`.
+    /// marks, and splits scripts without spaces by character. Soft hyphens and zero-width joiners
+    /// are dropped and end no word. On ASCII it equals `rouge_score`.
     Words,
     /// `rouge_score`, that package's own: lower-cases and keeps runs of `a-z0-9`, so it drops the
     /// letters of every other alphabet.

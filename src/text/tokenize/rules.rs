@@ -25,6 +25,9 @@ pub(super) const UNSPACED: u8 = 64;
 /// The class of each ASCII byte, and then of each byte from 0xc0 that starts a longer character.
 pub(super) type Classes = [[u8; 64]; 3];
 
+/// The soft hyphen and the joiners, which shape a word and do not end it.
+pub(super) const INVISIBLE: [char; 4] = ['\u{ad}', '\u{200c}', '\u{200d}', '\u{2060}'];
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Rules {
     V13a,
@@ -116,6 +119,7 @@ impl Rules {
             _ if is.is(Properties::SPACE) => GAP,
             (Char, _) => SOLO,
             (RougeScore, _) => GAP,
+            (Words, _) if INVISIBLE.contains(&character) => PLAIN | MARKUP,
             (Words, _) if !is_word_character(character, is) => GAP,
             (Words, _) => solo_if(is.is(Properties::UNSPACED)),
             (Intl, _) if is.is(Properties::PUNCTUATION) => solo_if(!INTL.joins(before, after)),

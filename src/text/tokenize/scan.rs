@@ -70,7 +70,7 @@ fn blocks<S: Simd>(
             asked |= having(classes, ASK) & firsts;
         }
         if asked != 0 {
-            let (more_gaps, more_cuts) = ask(rules, text, base, asked, &mut survey.letters);
+            let (more_gaps, more_cuts) = ask(rules, text, base, asked, &mut survey);
             gaps |= more_gaps;
             cuts |= more_cuts;
         }
@@ -94,7 +94,7 @@ fn having<S: Simd>(classes: u8x64<S>, flag: u8) -> u64 {
 }
 
 /// The gaps and cuts due to the characters that start at the `asked` bits.
-fn ask(rules: Rules, text: &str, base: usize, mut asked: u64, letters: &mut Letters) -> (u64, u64) {
+fn ask(rules: Rules, text: &str, base: usize, mut asked: u64, survey: &mut Survey) -> (u64, u64) {
     let (mut gaps, mut cuts) = (0, 0);
     while asked != 0 {
         let bit = asked.trailing_zeros();
@@ -104,14 +104,15 @@ fn ask(rules: Rules, text: &str, base: usize, mut asked: u64, letters: &mut Lett
         let Some(character) = after.next() else { break };
         let properties = Properties::of(character);
         let is_letter = properties.is(Properties::LETTER);
-        letters.all += u64::from(is_letter);
-        letters.unspaced += u64::from(is_letter & properties.is(Properties::UNSPACED));
+        survey.letters.all += u64::from(is_letter);
+        survey.letters.unspaced += u64::from(is_letter & properties.is(Properties::UNSPACED));
 
         let (first, next) = (1u64 << bit, 1u64 << bit << (rest.len() - after.as_str().len()));
         match rules.class(before, character, properties, after.as_str()) {
             GAP => gaps |= next - first,
             SOLO => cuts |= first | next,
             OPENS => cuts |= first,
+            MARKUP => survey.has_markup = true,
             _ => {}
         }
     }

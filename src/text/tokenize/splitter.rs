@@ -1,6 +1,6 @@
 //! Takes a text through the steps around a scan: trimming, case, markup and deleted characters.
 
-use super::rules::Rules;
+use super::rules::{INVISIBLE, Rules};
 use super::scan::scan;
 use super::{Letters, Spans};
 use crate::text::unicode::{is_space, push_lowercase};
@@ -103,11 +103,16 @@ impl<'a> Splitter<'a> {
     }
 }
 
-/// Joins hyphenated lines and decodes entities in `buffer[start..]`, and says if there were any.
+/// Joins the parts of words and decodes entities in `buffer[start..]`, and says if there were any.
 fn remove_markup(rules: Rules, buffer: &mut String, start: usize, spare: &mut String) -> bool {
     let deleted: &[_] = match rules {
         Rules::V13a => &[("<skipped>", ""), ("-\n", "")],
-        _ => &[("\n-", "")],
+        Rules::Tercom | Rules::TercomAsian => &[("\n-", "")],
+        _ => {
+            move_tail(buffer, start, spare);
+            buffer.extend(spare.split(INVISIBLE));
+            return true;
+        }
     };
     let len = buffer.len();
     for &(pattern, replacement) in deleted.iter().chain(&ENTITIES) {
