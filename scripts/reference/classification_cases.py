@@ -170,7 +170,7 @@ def reference(call: Call, truth: Any, weights: Any) -> dict[str, Any] | None:
     result = (OWN.get(name) or getattr(metrics, name))(truth, argument, sample_weight=weights, **params)
     keys = {"roc_curve": "fpr tpr thresholds", "precision_recall_curve": "precision recall thresholds"}
     parts = zip(keys[name].split(), result, strict=True) if name in keys else [("score", result)]
-    return {key: np.where(np.isfinite(part), part, None).tolist() for key, part in parts}
+    return {key: np.where(np.isfinite(part), part, np.array(None)).tolist() for key, part in parts}
 
 
 def cases(rng: random.Random, count: int) -> Iterator[Case]:

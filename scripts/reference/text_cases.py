@@ -13,7 +13,7 @@ import jiwer
 from cases import Case, write
 from nltk.translate.meteor_score import meteor_score
 from rouge_score import rouge_scorer, tokenize
-from sacrebleu.metrics import BLEU, CHRF, TER
+from sacrebleu import BLEU, CHRF, TER
 
 ENGLISH = """the a of was is cat cats dog dogs car cars auto automobile big large go went gone goes run runs
     running ran fast quickly rapidly house home houses sky skies dying agreed agreement hopefully see saw
@@ -99,7 +99,7 @@ def bleu(rng: random.Random, count: int) -> Iterator[Case]:
         method, value = rng.choice(
             [("exp", None), ("none", None), ("floor", None), ("floor", 0.7), ("add-k", None), ("add-k", 2.5)]
         )
-        params = flags(rng, "lowercase", "effective_order") | {
+        params: Case = flags(rng, "lowercase", "effective_order") | {
             "tokenize": rng.choice(list(BLEU_TOKENIZERS)),
             "max_ngram_order": rng.choice([1, 2, 4, 4, 4, 7]),
             "smooth_method": method,
@@ -113,7 +113,7 @@ def bleu(rng: random.Random, count: int) -> Iterator[Case]:
 def chrf(rng: random.Random, count: int) -> Iterator[Case]:
     for _ in range(count):
         made = case(rng, "chrf", longest=120, corpus=3)
-        params = flags(rng, "lowercase", "whitespace", "eps_smoothing") | {
+        params: Case = flags(rng, "lowercase", "whitespace", "eps_smoothing") | {
             "char_order": rng.choice([1, 3, 6, 6, 9]),
             "word_order": rng.choice([0, 1, 2]),
             "beta": rng.choice([1, 2, 2, 3]),
@@ -121,7 +121,7 @@ def chrf(rng: random.Random, count: int) -> Iterator[Case]:
         yield made | {"params": params, "expected": {"score": sacrebleu_score(CHRF(**params), made).score}}
 
 
-class TerNormalizingOnce(TER):  # type: ignore[misc]
+class TerNormalizingOnce(TER):
     def _extract_reference_info(self, refs: Sequence[str]) -> dict[str, Any]:
         return {"ref_words": [reference.split() for reference in refs]}
 
