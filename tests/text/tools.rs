@@ -154,11 +154,9 @@ fn ter(params: &Value) -> Tool {
     let ter = Ter::builder()
         .lowercase(!flag(params, "case_sensitive"))
         .no_punct(flag(params, "no_punct"))
-        .asian_support(flag(params, "asian_support"));
-    let ter = match flag(params, "normalized") {
-        true => ter.normalized(true),
-        false => ter.tokenizer(Tokenizer::Whitespace),
-    };
+        .asian_support(flag(params, "asian_support"))
+        .normalized(flag(params, "normalized"))
+        .tokenizer(Tokenizer::Whitespace);
     reporting(ter.build(), |report| {
         json!({
             "score": 100.0 * report.score,

@@ -62,7 +62,7 @@ impl TerBuilder {
         Self(Options { lowercase, ..self.0 })
     }
 
-    /// Whether to use Tercom's normalization in place of a tokenizer. It is close to `13a`, and
+    /// Whether to use Tercom's normalization before splitting at whitespace. It is close to `13a`, and
     /// also splits off `'s`. Off by default.
     pub fn normalized(self, normalized: bool) -> Self {
         Self(Options { normalized, ..self.0 })
@@ -74,7 +74,8 @@ impl TerBuilder {
     }
 
     /// Whether [`normalized`](Self::normalized) splits off Han characters and Asian punctuation,
-    /// and [`no_punct`](Self::no_punct) deletes the latter. It needs one of them. Off by default.
+    /// and [`no_punct`](Self::no_punct) deletes the latter. It needs one of them, and does not
+    /// split kana or Thai. Off by default.
     pub fn asian_support(self, asian_support: bool) -> Self {
         Self(Options { asian_support, ..self.0 })
     }
@@ -186,8 +187,12 @@ impl Metric for Options {
             let requirement = "used with `normalized` or `no_punct`, as it does nothing alone";
             return Err(Error::parameter("asian_support", true, requirement));
         }
-        if self.normalized && self.tokenizer.is_some() {
-            return Err(Error::parameter("normalized", true, "off when a tokenizer is chosen"));
+        if self.normalized && *self.tokenizer() != Tokenizer::Whitespace {
+            return Err(Error::parameter(
+                "normalized",
+                true,
+                "off with any tokenizer but `Whitespace`",
+            ));
         }
         Ok(())
     }
@@ -197,7 +202,7 @@ impl Metric for Options {
     }
 
     fn assumes_spaces(&self) -> bool {
-        self.tokenizer.is_none() && !(self.normalized && self.asian_support)
+        self.tokenizer.is_none()
     }
 
     fn zero(&self) -> Counts {

@@ -191,6 +191,7 @@ impl Spans {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Letters {
     pub(crate) all: u64,
+    /// Those of scripts without spaces that were not made tokens by themselves.
     pub(crate) unspaced: u64,
 }
 

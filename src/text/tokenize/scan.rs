@@ -66,7 +66,8 @@ fn blocks<S: Simd>(
             let (solo, three_bytes) = (having(classes, SOLO) & firsts, having(bytes, 0x20));
             cuts |= solo | (solo & !three_bytes) << 2 | (solo & three_bytes) << 3;
             survey.letters.all += u64::from((having(classes, LETTER) & firsts).count_ones());
-            survey.letters.unspaced += u64::from((having(classes, UNSPACED) & firsts).count_ones());
+            survey.letters.unspaced +=
+                u64::from((having(classes, UNSPACED) & firsts & !solo).count_ones());
             asked |= having(classes, ASK) & firsts;
         }
         if asked != 0 {
@@ -103,12 +104,14 @@ fn ask(rules: Rules, text: &str, base: usize, mut asked: u64, survey: &mut Surve
         let mut after = rest.chars();
         let Some(character) = after.next() else { break };
         let properties = Properties::of(character);
+        let class = rules.class(before, character, properties, after.as_str());
         let is_letter = properties.is(Properties::LETTER);
         survey.letters.all += u64::from(is_letter);
-        survey.letters.unspaced += u64::from(is_letter & properties.is(Properties::UNSPACED));
+        survey.letters.unspaced +=
+            u64::from(is_letter & properties.is(Properties::UNSPACED) & (class != SOLO));
 
         let (first, next) = (1u64 << bit, 1u64 << bit << (rest.len() - after.as_str().len()));
-        match rules.class(before, character, properties, after.as_str()) {
+        match class {
             GAP => gaps |= next - first,
             SOLO => cuts |= first | next,
             OPENS => cuts |= first,
