@@ -59,15 +59,17 @@ def permutation(length: int, seed: int) -> list[int]:
     return order
 
 
-def evenly(line: Sequence[int], chosen: int) -> list[int]:
-    return [row for i, row in enumerate(line) if (i + 1) * chosen // len(line) > i * chosen // len(line)]
+def evenly(line: Sequence[int], chosen: int, words: Iterator[int]) -> list[int]:
+    start = below(words, max(len(line), 1))
+    return [row for i, row in enumerate(line) if (start + (i + 1) * chosen) % len(line) < chosen]
 
 
 def stratified(labels: Sequence[int], seed: int, validation: int, test: int, folds: int) -> Case:
     order = permutation(len(labels), seed)
     line = sorted(order, key=lambda row: [labels[other] for other in order].index(labels[row]))
-    held_out = evenly(line, validation + test)
-    test_rows = evenly(held_out, test)
+    words = xoshiro256_plus_plus(next(splitmix64(seed)))
+    held_out = evenly(line, validation + test, words)
+    test_rows = evenly(held_out, test, words)
     return {
         "validation": sorted(set(held_out) - set(test_rows)),
         "test": sorted(test_rows),
@@ -85,15 +87,19 @@ def grouped(groups: Sequence[int], seed: int, validation: int, test: int, folds:
     def take(free: Sequence[int], wanted: int, keep: int) -> list[int]:
         chosen: list[int] = []
         for group in free:
-            nearer = abs(len(rows_of([*chosen, group])) - wanted) < abs(len(rows_of(chosen)) - wanted)
-            if nearer and len(free) - len(chosen) > keep:
+            if len(rows_of([*chosen, group])) <= wanted and len(free) - len(chosen) > keep:
                 chosen.append(group)
-        return chosen or [min(free, key=lambda group: sizes[group])]
+        more = [
+            *chosen,
+            min((group for group in free if group not in chosen), key=lambda group: sizes[group]),
+        ]
+        nearer = abs(len(rows_of(more)) - wanted) < abs(len(rows_of(chosen)) - wanted)
+        return more if not chosen or nearer and len(free) - len(chosen) > keep else chosen
 
     test_groups = take(order, test, keep=2)
     validation_groups = take([group for group in order if group not in test_groups], validation, keep=1)
     members: list[list[int]] = [[] for _ in range(folds)]
-    for group in sorted(order, key=lambda group: -sizes[group].bit_length()):
+    for group in sorted(order, key=lambda group: -(sizes[group] ** 4).bit_length()):
         min(members, key=lambda fold: len(rows_of(fold))).append(group)
     return {
         "validation": rows_of(validation_groups),

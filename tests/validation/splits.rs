@@ -112,6 +112,34 @@ fn every_row_is_equally_likely_to_be_held_out() -> Result<()> {
 }
 
 #[test]
+fn a_rare_class_is_as_likely_to_be_held_out_as_any() -> Result<()> {
+    let labels = [vec![true], vec![false; 49]].concat();
+    let mut counts = [0_u32; 3];
+    for seed in 0..2_000 {
+        let parts = parts(Splitter::stratified(&labels, seed)?.holdout(0.2, 0.1)?);
+        counts[parts.iter().position(|part| part.contains(&0)).unwrap()] += 1;
+    }
+    assert!(counts[1].abs_diff(400) < 60 && counts[2].abs_diff(200) < 45, "{counts:?}");
+    Ok(())
+}
+
+#[test]
+fn groups_that_fit_are_taken_before_those_that_overshoot() -> Result<()> {
+    let groups = |sizes: &[usize]| -> Vec<usize> {
+        sizes.iter().enumerate().flat_map(|(group, &size)| vec![group; size]).collect()
+    };
+    for seed in 0..10 {
+        assert_eq!(
+            Splitter::grouped(&groups(&[20, 39, 41]), seed)?.holdout(0.0, 0.2)?.test.len(),
+            20
+        );
+        let mut folds = Splitter::grouped(&groups(&[8, 8, 15, 15]), seed)?.k_fold(2)?;
+        assert!(folds.all(|fold| fold.validation.len() == 23));
+    }
+    Ok(())
+}
+
+#[test]
 fn a_split_does_not_depend_on_how_labels_are_spelled() -> Result<()> {
     let numbers = [2, 0, 1, 0, 0, 2, 1, 0].repeat(4);
     let names: Vec<_> = numbers.iter().map(|&number| ["z", "m", "a"][number]).collect();

@@ -1,6 +1,7 @@
 //! Stratified splits. A plain shuffle is the case of a single class.
 
 use super::{Numbered, Part, Sizes};
+use crate::validation::random::Random;
 
 /// Shuffled rows, lined up class by class. Any part taken at even steps along that line gets its
 /// share of every class.
@@ -8,15 +9,16 @@ use super::{Numbered, Part, Sizes};
 pub(super) struct Classes {
     line: Vec<usize>,
     pub(super) largest: usize,
+    seed: u64,
 }
 
 impl Classes {
-    pub(super) fn single(shuffled: Vec<usize>) -> Self {
-        Self { largest: shuffled.len(), line: shuffled }
+    pub(super) fn single(shuffled: Vec<usize>, seed: u64) -> Self {
+        Self { largest: shuffled.len(), line: shuffled, seed }
     }
 
     /// `classes` holds the class of each of the `shuffled` rows, in that order.
-    pub(super) fn new(shuffled: &[usize], classes: &Numbered) -> Self {
+    pub(super) fn new(shuffled: &[usize], classes: &Numbered, seed: u64) -> Self {
         let starts = classes.counts.iter().scan(0, |end, count| {
             *end += count;
             Some(*end - count)
@@ -27,14 +29,15 @@ impl Classes {
             line[next_place[class]] = row;
             next_place[class] += 1;
         }
-        Self { line, largest: classes.counts.iter().copied().max().unwrap_or(0) }
+        Self { line, largest: classes.counts.iter().copied().max().unwrap_or(0), seed }
     }
 
     /// The part of each row.
     pub(super) fn holdout(&self, sizes: Sizes) -> Vec<Part> {
         let held_out = sizes.validation + sizes.test;
-        let mut is_held_out = evenly(held_out, self.line.len());
-        let mut is_test = evenly(sizes.test, held_out);
+        let mut random = Random::stream(self.seed, 0);
+        let mut is_held_out = evenly(held_out, self.line.len(), &mut random);
+        let mut is_test = evenly(sizes.test, held_out, &mut random);
         let mut parts = vec![Part::Train; self.line.len()];
         for &row in self.line.iter().filter(|_| is_held_out()) {
             parts[row] = if is_test() { Part::Test } else { Part::Validation };
@@ -52,9 +55,10 @@ impl Classes {
     }
 }
 
-/// Says yes on `chosen` of `total` calls, at steps as even as can be.
-fn evenly(chosen: usize, total: usize) -> impl FnMut() -> bool {
-    let mut owed = 0;
+/// Says yes on `chosen` of `total` calls, at steps as even as can be. The random start makes every
+/// call as likely, which matters because rare classes tend to line up last.
+fn evenly(chosen: usize, total: usize, random: &mut Random) -> impl FnMut() -> bool + use<> {
+    let mut owed = random.below(total.max(1));
     move || {
         owed += chosen;
         let yes = owed >= total;

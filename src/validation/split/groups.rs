@@ -39,28 +39,30 @@ impl Groups {
         self.by_row(&parts)
     }
 
-    /// Takes up to `most` of the `free` groups: each that brings the total nearer to `rows`, or
-    /// the smallest if none does.
+    /// Takes up to `most` of the `free` groups: each that still fits in `rows`, and then the
+    /// smallest of the others if that brings the total nearer or none fitted.
     fn choose(&self, free: &[usize], rows: usize, most: usize) -> Vec<usize> {
-        let mut missing = rows;
-        let nearer = free.iter().copied().filter(|&group| {
-            let helps = self.sizes[group] < 2 * missing;
-            missing = missing.saturating_sub(if helps { self.sizes[group] } else { 0 });
-            helps
-        });
-        let mut chosen: Vec<usize> = nearer.take(most).collect();
-        if chosen.is_empty() {
-            chosen.extend(free.iter().min_by_key(|&&group| self.sizes[group]));
+        let (mut missing, mut chosen, mut others) = (rows, Vec::new(), Vec::new());
+        for &group in free {
+            if chosen.len() < most && self.sizes[group] <= missing {
+                missing -= self.sizes[group];
+                chosen.push(group);
+            } else {
+                others.push(group);
+            }
         }
+        let smallest = others.into_iter().min_by_key(|&group| self.sizes[group]);
+        let helps = |&group: &usize| chosen.len() < most && self.sizes[group] < 2 * missing;
+        chosen.extend(smallest.filter(|group| chosen.is_empty() || helps(group)));
         chosen
     }
 
     /// The fold of each row. Each group joins the fold that has the fewest rows so far.
     pub(super) fn k_fold(&self, folds: usize) -> Vec<usize> {
         // Large groups go first, so that small ones can even out the folds. An exact sort would
-        // leave the seed nothing to decide.
+        // leave the seed nothing to decide, so sizes within about a fifth of each other tie.
         let mut order = self.shuffled.clone();
-        order.sort_by_key(|&group| Reverse(self.sizes[group].ilog2()));
+        order.sort_by_key(|&group| Reverse((self.sizes[group] as u128).pow(4).ilog2()));
 
         let mut by_rows: BinaryHeap<_> = (0..folds).map(|fold| Reverse((0, fold))).collect();
         let mut fold_of_group = vec![0; self.count()];

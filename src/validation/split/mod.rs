@@ -68,7 +68,7 @@ impl Splitter {
     pub fn shuffled(rows: usize, seed: u64) -> Result<Self> {
         check_rows(rows)?;
         let order = Random::new(seed).permutation(rows);
-        Ok(Self { rows, scheme: Scheme::Stratified(Classes::single(order)) })
+        Ok(Self { rows, scheme: Scheme::Stratified(Classes::single(order, seed)) })
     }
 
     /// Gives every part the same mix of classes, like scikit-learn's `StratifiedKFold`.
@@ -79,12 +79,13 @@ impl Splitter {
     pub fn stratified<L: Eq + Hash>(labels: &[L], seed: u64) -> Result<Self> {
         check_rows(labels.len())?;
         let order = Random::new(seed).permutation(labels.len());
-        let classes = Classes::new(&order, &Numbered::new(order.iter().map(|&row| &labels[row])));
+        let classes =
+            Classes::new(&order, &Numbered::new(order.iter().map(|&row| &labels[row])), seed);
         Ok(Self { rows: labels.len(), scheme: Scheme::Stratified(classes) })
     }
 
     /// Keeps the rows of each group, such as a patient or a document, in one part, like
-    /// scikit-learn's `GroupKFold`. Fractions still count rows, as nearly as whole groups allow.
+    /// scikit-learn's `GroupKFold`. Fractions still count rows, to within the size of one group.
     pub fn grouped<G: Eq + Hash>(groups: &[G], seed: u64) -> Result<Self> {
         check_rows(groups.len())?;
         let scheme = Scheme::Grouped(Groups::new(Numbered::new(groups.iter()), seed));
