@@ -49,6 +49,16 @@ fn every_accumulator_resumes() -> Result<()> {
 }
 
 #[test]
+fn labels_never_load_as_other_values_of_another_type() -> Result<()> {
+    type Signed = metrics::classification::ConfusionMatrix<i64>;
+    let matrix = confusion_matrix(&[0_u32, 1, 2], &[0, 1, 1])?;
+    assert!(postcard::from_bytes::<Signed>(&postcard::to_stdvec(&matrix).unwrap()).is_err());
+    let widened: Signed = serde_json::from_str(&serde_json::to_string(&matrix).unwrap()).unwrap();
+    assert_eq!(widened.labels(), [&0, &1, &2]);
+    Ok(())
+}
+
+#[test]
 fn a_matrix_of_many_classes_resumes() -> Result<()> {
     let (truth, predicted): (Vec<u32>, Vec<u32>) = (0..900).map(|n| (n % 300, n * n % 301)).unzip();
     let matrix = confusion_matrix(&truth, &predicted)?;

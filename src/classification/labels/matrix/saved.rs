@@ -19,6 +19,7 @@ type Cells<T> = Vec<(usize, usize, T)>;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Saved<L> {
+    label_type: String,
     declared: Option<Vec<L>>,
     /// At most one. In JSON an `Option` could not hold a label that is itself `None`.
     ignored: Vec<L>,
@@ -63,6 +64,13 @@ impl<L: PartialEq> State for Saved<L> {
     }
 }
 
+/// A binary format would read one type of integer as other values of another type.
+fn label_type<L>() -> &'static str {
+    const PRIMITIVES: &str = "bool char i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+    let name = std::any::type_name::<L>().trim_start_matches('&');
+    PRIMITIVES.split(' ').find(|&primitive| primitive == name).unwrap_or("other")
+}
+
 fn list<T: Cell>(grid: &Grid<T>) -> Cells<T> {
     let mut cells = Vec::new();
     grid.for_each(|truth, predicted, cell| cells.push((truth, predicted, cell)));
@@ -82,6 +90,7 @@ fn grid<T: Cell>(cells: &Cells<T>, classes: usize) -> Grid<T> {
 impl<L: Serialize + PartialEq> Serialize for ConfusionMatrix<L> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let saved = Saved {
+            label_type: label_type::<L>().to_owned(),
             declared: self.config.declared.as_ref().map(|index| index.labels().iter().collect()),
             ignored: self.config.ignored.iter().collect(),
             undefined_parts: self.config.undefined_parts,
@@ -95,9 +104,13 @@ impl<L: Serialize + PartialEq> Serialize for ConfusionMatrix<L> {
 
 impl<'de, L: Deserialize<'de> + Ord + Hash + Clone> Deserialize<'de> for ConfusionMatrix<L> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let names_values = deserializer.is_human_readable();
         let mut saved: Saved<L> = state::deserialize(deserializer)?;
         let invalid =
             |why: &str| D::Error::custom(format!("invalid confusion matrix state: {why}"));
+        if !names_values && saved.label_type != label_type::<L>() {
+            return Err(invalid(&format!("its labels are of type {}", saved.label_type)));
+        }
         let options = ConfusionMatrixBuilder {
             classes: saved.declared.take(),
             ignored: saved.ignored.pop(),
