@@ -115,7 +115,7 @@ fn plot_trade_off(
     };
     let top = 1.05 * decompositions.iter().map(|parts| parts.expected_loss).fold(0.0, f64::max);
     let chart = LineChart {
-        title: "Bias falls and variance rises with the degree",
+        title: "Low degrees are biased, and high degrees vary",
         x: ("degree of the polynomial", 0.0..MAX_DEGREE as f64),
         y: ("squared loss on the validation set", 0.0..top),
         lines: vec![

@@ -104,9 +104,18 @@ fn underfitting_needs_a_baseline_or_a_target() {
 #[test]
 fn overfitting_is_curves_that_part_or_a_target_met_only_in_training() {
     assert_eq!(diagnosis(|o, _| o, &FALLING, &TURNING), Diagnosis::Overfitting);
-    assert_eq!(diagnosis(|o, _| o.min_change(3.0), &FALLING, &TURNING), Diagnosis::Stalled);
+    assert_eq!(diagnosis(|o, _| o.min_change(4.0), &FALLING, &TURNING), Diagnosis::Stalled);
     assert_eq!(diagnosis(|o, _| o, &TURNING, &TURNING), Diagnosis::Stalled);
     assert_eq!(diagnosis(|o, sign| o.target(sign), &[0.0; 6], &FLAT), Diagnosis::Overfitting);
+    assert_eq!(diagnosis(|o, _| o, &FALLING, &[9.0; 6]), Diagnosis::Overfitting);
+    let within_noise = |o: HistoryBuilder, sign: f64| o.target(sign * 0.3).min_change(0.01);
+    assert_eq!(diagnosis(within_noise, &[0.299; 6], &[0.301; 6]), Diagnosis::Stalled);
+}
+
+#[test]
+fn training_that_ends_worse_than_it_began_is_diverging() {
+    let rising = [1.0, 100.0, 1e6];
+    assert_eq!(diagnosis(|o, _| o.patience(2).target(0.0), &rising, &rising), Diagnosis::Diverging);
 }
 
 #[test]
@@ -116,6 +125,8 @@ fn a_history_too_short_for_an_answer_gives_none() -> Result<()> {
     assert_eq!((history.best(), history.should_stop()), (None, false));
     history.record(1.0, 2.0)?;
     assert_eq!(history.summary()?.diagnosis, None);
+    let one_bad_epoch = run(|o, _| o, &[1.0, 0.8, 0.6, 0.5], &[1.0, 0.8, 0.6, 0.6001]);
+    assert_eq!(one_bad_epoch.summary()?.diagnosis, None);
     Ok(())
 }
 

@@ -31,7 +31,7 @@ pub(super) struct Options {
     pub(super) goal: Goal,
     pub(super) patience: u64,
     #[cfg_attr(feature = "serde", serde(with = "crate::state::float"))]
-    min_change: f64,
+    pub(super) min_change: f64,
     baseline: Option<Level>,
     target: Option<Level>,
 }

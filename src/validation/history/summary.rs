@@ -18,14 +18,19 @@ pub enum Diagnosis {
     /// The patience has not run out, and validation improved in the last quarter of the epochs
     /// (rounded up). Train for longer.
     StillImproving,
+    /// The last training score is worse than the first. Lower the learning rate.
+    Diverging,
     /// No training score was good enough. This is never said without a baseline or a target.
     Underfitting,
-    /// From the best epoch to the last, training got better while validation got worse. Or a
-    /// training score was good enough, but no validation score was.
+    /// From the best epoch to the last, training got better and the gap grew. Or a training score
+    /// was good enough, but the best validation score was not, and is worse than the last of training.
     Overfitting,
-    /// Validation has stopped improving, with neither of those signs.
+    /// Validation has stopped improving, with none of those signs.
     Stalled,
 }
+
+/// Fewer epochs than this without an improvement may be noise.
+const SHORTEST_TREND: usize = 3;
 
 /// The result of [`History::summary`].
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,7 +43,8 @@ pub struct HistorySummary {
     pub last: Epoch,
     /// Whether the patience has run out.
     pub should_stop: bool,
-    /// How the run stands. One epoch shows no trend, and has none.
+    /// How the run stands. There is none after one epoch, or while patience is left and a run
+    /// that is not still improving has gone under three epochs without an improvement.
     pub diagnosis: Option<Diagnosis>,
 }
 
@@ -52,25 +58,31 @@ impl History {
         let (Some(best), Some(&last)) = (self.best(), self.epochs.last()) else {
             return Err(Error::Empty { input: "epochs" });
         };
-        let diagnosis = (last.index > 0).then(|| self.diagnose(best, last));
+        let diagnosis = if last.index > 0 { self.diagnose(best, last) } else { None };
         Ok(HistorySummary { best, last, should_stop: self.should_stop(), diagnosis })
     }
 
-    fn diagnose(&self, best: Epoch, last: Epoch) -> Diagnosis {
+    fn diagnose(&self, best: Epoch, last: Epoch) -> Option<Diagnosis> {
         let options = &self.options;
-        let improved_lately = self.epochs_since_improvement() < self.epochs.len().div_ceil(4);
-        let curves_part = options.beats(last.train, best.train)
-            && options.beats(best.validation, last.validation);
+        let (waited, is_patient) = (self.epochs_since_improvement(), !self.should_stop());
+        let curves_part =
+            options.beats(last.train, best.train) && last.gap - best.gap > options.min_change;
+        let only_training_is_good =
+            !options.accepts(best.validation) && options.beats(last.train, best.validation);
 
-        if improved_lately && !self.should_stop() {
+        Some(if is_patient && waited < self.epochs.len().div_ceil(4) {
             Diagnosis::StillImproving
+        } else if is_patient && waited < SHORTEST_TREND {
+            return None;
+        } else if options.beats(self.epochs[0].train, last.train) {
+            Diagnosis::Diverging
         } else if !self.epochs.iter().any(|epoch| options.accepts(epoch.train)) {
             Diagnosis::Underfitting
-        } else if curves_part || !options.accepts(best.validation) {
+        } else if curves_part || only_training_is_good {
             Diagnosis::Overfitting
         } else {
             Diagnosis::Stalled
-        }
+        })
     }
 }
 
@@ -78,6 +90,7 @@ impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::StillImproving => "still improving",
+            Self::Diverging => "diverging",
             Self::Underfitting => "underfitting",
             Self::Overfitting => "overfitting",
             Self::Stalled => "stalled",
