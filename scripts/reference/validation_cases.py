@@ -152,8 +152,8 @@ def resampling_cases(rng: random.Random, count: int) -> Iterator[Case]:
 
     for _ in range(count):
         units, resamples, seed = (
-            rng.choice([2, 5, 12, 63, 65, 130]),
-            rng.choice([1, 39, 40, 85]),
+            rng.choice([10, 11, 12, 63, 65, 130]),
+            rng.choice([40, 79, 80, 85]),
             any_seed(rng),
         )
         baseline = [rng.randrange(10) for _ in range(units)]

@@ -175,7 +175,7 @@ fn undefined_trials_count_against_significance() -> Result<()> {
 
 #[test]
 fn a_score_that_the_test_set_lacks_is_an_error() -> Result<()> {
-    let constant = per_row(&Evaluator::new(Measure::R2)?, &[3.0; 3], &[2.0, 3.0, 4.0])?;
+    let constant = per_row(&Evaluator::new(Measure::R2)?, &[3.0; 12], &wavy(12, 0.0))?;
     assert_fails!(Resampler::default().interval(&constant, |&r2| r2), Undefined { .. });
     assert_fails!(Resampler::default().interval(&mostly_padding(0), |&m| m), Empty { .. });
     Ok(())
@@ -186,11 +186,11 @@ fn units_must_be_several_paired_and_alike() -> Result<()> {
     let resampler = Resampler::default();
     let (two, three) = (means(&[1.0, 2.0]), means(&[1.0, 2.0, 3.0]));
     assert_fails!(resampler.interval(&two[..0], |&m| m), Empty { input: "units" });
-    assert_fails!(resampler.paired_bootstrap(&two[..1], &two[1..], |&m| m), Undefined { .. });
+    assert_fails!(resampler.randomization(&two[..1], &two[1..], |&m| m), Undefined { .. });
     assert_fails!(resampler.paired_bootstrap(&two, &three, |&m| m), LengthMismatch { .. });
     assert_fails!(resampler.randomization(&three, &two, |&m| m), LengthMismatch { .. });
 
-    let rows = |measure| per_row(&Evaluator::new(measure)?, &[1.0, 2.0], &[2.0, 4.0]);
+    let rows = |measure| per_row(&Evaluator::new(measure)?, &[1.0; 10], &[2.0; 10]);
     let (mae, mse) = (rows(Measure::Mae)?, rows(Measure::Mse)?);
     assert_fails!(resampler.paired_bootstrap(&mae, &mse, |&m| m), ConfigMismatch { .. });
     assert_fails!(resampler.randomization(&mae, &mse, |&m| m), ConfigMismatch { .. });
@@ -199,12 +199,49 @@ fn units_must_be_several_paired_and_alike() -> Result<()> {
 
 #[test]
 fn scores_past_the_range_of_f64_are_an_error() {
-    let resampler = Resampler::builder().resamples(20).build().unwrap();
-    let (low, high) = (means(&[-1.0; 3]), means(&[1.0; 3]));
+    let resampler = Resampler::builder().resamples(40).build().unwrap();
+    let (low, high) = (means(&[-1.0; 10]), means(&[1.0; 10]));
     let huge = |mean: &f64| mean * f64::MAX;
     assert_fails!(resampler.interval(&low, |_| f64::INFINITY), Overflow { .. });
     assert_fails!(resampler.paired_bootstrap(&low, &high, huge), Overflow { .. });
     assert_fails!(resampler.randomization(&low, &high, huge), Overflow { .. });
+}
+
+#[test]
+fn a_bootstrap_needs_ten_units_and_a_resample_beyond_each_end() -> Result<()> {
+    let (units, resampler) = (means(&wavy(20, 0.0)), Resampler::default());
+    for len in [1, 2, 9] {
+        let (first, second) = (&units[..len], &units[10..][..len]);
+        assert_fails!(resampler.interval(first, |&m| m), Undefined { .. });
+        assert_fails!(resampler.paired_bootstrap(first, second, |&m| m), Undefined { .. });
+    }
+    for (confidence, enough) in [(0.9, 20), (0.95, 40), (0.99, 200)] {
+        let with =
+            |resamples| Resampler::builder().confidence(confidence).resamples(resamples).build();
+        assert_eq!(with(enough)?.interval(&units[..10], |&m| m)?.resamples, enough);
+        assert_fails!(with(enough - 1)?.interval(&units, |&m| m), InvalidParameter { .. });
+        assert_eq!(with(enough - 1)?.randomization(&units, &units, |&m| m)?.p_value, 1.0);
+    }
+    let skipping =
+        Resampler::builder().resamples(40).undefined_parts(UndefinedParts::Skip).build()?;
+    assert_fails!(skipping.interval(&mostly_padding(1), |&m| m), Undefined { .. });
+    Ok(())
+}
+
+#[test]
+fn macro_f1_over_many_classes_is_inside_its_interval_and_that_is_inside_0_to_1() -> Result<()> {
+    let truth: Vec<usize> = (0..2_000).map(|row| row / 2).collect();
+    let resampler = Resampler::builder().resamples(100).build()?;
+    for period in [5, 100, 1_000, 2_000] {
+        let predict = |row: usize| (truth[row] + usize::from(row % period == 1) * 7) % 1_000;
+        let predicted: Vec<usize> = (0..2_000).map(predict).collect();
+        let rows = per_row(&ConfusionMatrix::default(), &truth, &predicted)?;
+        let interval = resampler.interval(&rows, |report| report.f1(Average::Macro))?;
+        assert!(interval.low < interval.score && interval.score < interval.high, "{interval}");
+        assert!(interval.high <= 1.0, "{interval}");
+        assert!(period > 5 || interval.to_string().contains("a bias of -0.0"), "{interval}");
+    }
+    Ok(())
 }
 
 #[test]
@@ -218,7 +255,7 @@ fn impossible_options_are_refused() {
 
 #[test]
 fn units_take_a_metrics_configuration_and_not_its_data() -> Result<()> {
-    let (truth, predicted) = (wavy(12, 0.0), wavy(12, 1.0));
+    let (truth, predicted) = (wavy(52, 0.0), wavy(52, 1.0));
     let mut used = Evaluator::new(Measure::MedianAbsoluteError)?;
     used.update(&[100.0; 20], &[0.0; 20])?;
     let rows = per_row(&used, &truth, &predicted)?;
@@ -226,7 +263,7 @@ fn units_take_a_metrics_configuration_and_not_its_data() -> Result<()> {
 
     let documents = truth.chunks(5).zip(predicted.chunks(5));
     let documents = per_unit(&used, documents, |unit, (y, p)| unit.update(y, p))?;
-    assert_eq!((rows.len(), documents.len()), (12, 3));
+    assert_eq!((rows.len(), documents.len()), (52, 11));
     for units in [rows, documents] {
         let interval = Resampler::default().interval(&units, |&median| median)?;
         assert_close(interval.score, regression::median_absolute_error(&truth, &predicted)?);

@@ -2,7 +2,8 @@
 //!
 //! Each bound is about three standard errors from the rate that it checks.
 
-use metrics::validation::Resampler;
+use metrics::classification::{Average, ClassificationReport, ConfusionMatrix};
+use metrics::validation::{Resampler, per_row};
 use rand_xoshiro::Xoshiro256StarStar;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -65,4 +66,37 @@ fn a_real_difference_is_found_as_often_as_theory_says() {
     let [bootstrap, randomization, _] = rates(2.8 * standard_error, rejections);
     assert!((0.75..0.84).contains(&bootstrap), "{bootstrap}");
     assert!((0.75..0.84).contains(&randomization), "{randomization}");
+}
+
+#[test]
+fn macro_f1_over_many_small_classes_is_covered_and_compared_fairly() {
+    const CLASSES: u64 = 60;
+    const SETS: u32 = 100;
+    let mut generator = Xoshiro256StarStar::seed_from_u64(1);
+    let truth: Vec<u64> = (0..3 * CLASSES).map(|row| row % CLASSES).collect();
+    // Errors are spread evenly, so on an endless test set macro F1 equals the accuracy.
+    let mut system = |percent_right| {
+        let predict = |&class: &u64| match generator.next_u64() % 100 < percent_right {
+            true => class,
+            false => (class + 1 + generator.next_u64() % (CLASSES - 1)) % CLASSES,
+        };
+        let predicted: Vec<u64> = truth.iter().map(predict).collect();
+        per_row(&ConfusionMatrix::default(), &truth, &predicted).unwrap()
+    };
+    let f1 = |report: &ClassificationReport<u64>| report.f1(Average::Macro);
+    let mut counts = [0; 4];
+    for seed in 0..SETS {
+        let resampler = Resampler::builder().seed(seed.into()).resamples(199).build().unwrap();
+        let (good, equal, poor) = (system(80), system(80), system(60));
+        let unequal = resampler.paired_bootstrap(&poor, &good, f1).unwrap();
+        let outcomes = [
+            unequal.baseline.contains(0.6),
+            unequal.candidate.contains(0.8),
+            unequal.difference.contains(0.2),
+            resampler.paired_bootstrap(&equal, &good, f1).unwrap().p_value > 0.05,
+        ];
+        counts.iter_mut().zip(outcomes).for_each(|(count, holds)| *count += u32::from(holds));
+    }
+    println!("of {SETS}: {counts:?}");
+    assert!(counts.iter().all(|&count| count >= 88), "{counts:?}");
 }

@@ -61,7 +61,7 @@ fn every_result_can_be_saved() -> Result<()> {
     fn survives<T: Serialize + DeserializeOwned + PartialEq + Debug>(result: T) {
         round_trips(&result).iter().for_each(|loaded| assert_eq!(loaded, &result));
     }
-    let (first, second) = (means(&[0.1, 0.7, 0.3]), means(&[0.2, 0.9, 0.1]));
+    let (first, second) = (means(&[0.1, 0.7, 0.3].repeat(4)), means(&[0.2, 0.9, 0.1].repeat(4)));
     let resampler = Resampler::builder().resamples(50).build()?;
     survives(resampler.interval(&first, |&mean| mean)?);
     survives(resampler.paired_bootstrap(&first, &second, |&mean| mean)?);

@@ -39,7 +39,8 @@ pub fn multilabel_report(
 }
 
 /// The accumulator for rows that can have several labels; see [`multilabel_report`]. Its memory
-/// depends only on the number of labels.
+/// depends only on the number of labels: 64 bytes for each, which
+/// [adds up](crate::validation::Resampler#memory) in resampling.
 #[derive(Debug, Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct MultilabelStats {

@@ -1,5 +1,6 @@
 //! Confidence intervals and significance tests for any accumulator.
 
+mod bias;
 mod draws;
 mod replicates;
 mod results;
@@ -16,6 +17,8 @@ use crate::{Accumulator, Error, Result, UndefinedParts, check};
 const DEFAULT_RESAMPLES: usize = 1_000;
 const DEFAULT_TRIALS: usize = 10_000;
 const MAX_RESAMPLES: u64 = 10_000_000;
+/// With fewer, a bootstrap claims p-values far below the 2 / 2ⁿ that n pairs can give as evidence.
+const MIN_BOOTSTRAP_UNITS: usize = 10;
 
 /// Bootstrap confidence intervals and paired significance tests, for any [`Accumulator`].
 ///
@@ -41,6 +44,26 @@ const MAX_RESAMPLES: u64 = 10_000_000;
 /// # Ok::<(), metrics::Error>(())
 /// ```
 ///
+/// # Biased scores
+///
+/// Some scores depend on the size of the test set: macro F1 falls as each class has fewer rows.
+/// Resamples then score lower than the test set, and the test set lower than an endless one. An
+/// interval reports this as its [`bias`](Interval::bias), and allows for it. Both ends move by that
+/// much, and the end toward the endless test set's score moves as far again, though not past −1, 0
+/// or 1 unless a resample does. So an interval always holds its own score.
+///
+/// With only two or three rows in a class, and classes missing by chance, the interval describes
+/// test sets of this size alone, and the paired bootstrap is overconfident. Compare systems with
+/// [`randomization`](Self::randomization) there.
+///
+/// # Memory
+///
+/// Every unit is a whole accumulator, and [`randomization`](Self::randomization) holds four more
+/// for each pair. Most are small, but a [`MultilabelStats`](crate::classification::MultilabelStats)
+/// takes 64 bytes for each label: two systems' 2,000 rows of 1,000 labels take 256 MB, and 768 MB
+/// during randomization. Larger units save memory and time in proportion, and a few hundred units
+/// are enough: give [`per_unit`] chunks of rows that are in random order.
+///
 /// # Resamples without a score
 ///
 /// A metric can be undefined on a resample, as ROC-AUC is when no positive row is drawn. Results
@@ -51,8 +74,10 @@ const MAX_RESAMPLES: u64 = 10_000_000;
 ///
 /// # Errors
 ///
-/// Every method needs at least two units, all with one configuration, and a score that is defined
-/// on the whole test set. Paired systems need the same units in the same order.
+/// A bootstrap needs at least 10 units, and enough resamples to leave one beyond each end of its
+/// interval: 40 at 95%, and 200 at 99%. Randomization needs two units. All units must have one
+/// configuration, and the score must be defined on the whole test set. Paired systems need the same
+/// units in the same order.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Resampler {
     seed: u64,
@@ -73,10 +98,11 @@ impl Resampler {
         ResamplerBuilder(Self::default())
     }
 
-    /// The percentile bootstrap interval of a score: sacreBLEU's `--confidence`.
+    /// The percentile bootstrap interval of a score, corrected for any [bias](Self#biased-scores):
+    /// sacreBLEU's `--confidence`.
     ///
     /// Like any bootstrap, it is too narrow on fewer than some dozens of units, and does not suit
-    /// a maximum or a minimum.
+    /// a maximum or a minimum. If all units score alike, as when no row is wrong, it has no width.
     pub fn interval<A: Accumulator + Sync, S: IntoScore>(
         &self,
         units: &[A],
@@ -103,7 +129,7 @@ impl Resampler {
     ///
     /// Each trial swaps the two systems' outputs on a random half of the units. If the systems
     /// are equally good, the real difference looks like one more trial. While it runs, it holds
-    /// four more accumulators for each unit.
+    /// [four more accumulators](Self#memory) for each unit.
     pub fn randomization<A: Accumulator + Sync, S: IntoScore>(
         &self,
         baseline: &[A],
@@ -122,8 +148,21 @@ impl Resampler {
         systems: [&[A]; N],
         score: impl Fn(&A::Output) -> S + Sync,
     ) -> Result<Replicates<N>> {
+        if (1..MIN_BOOTSTRAP_UNITS).contains(&systems[0].len()) {
+            return Err(Error::Undefined {
+                metric: "the bootstrap",
+                reason: "it needs at least 10 units, such as rows, queries or segments \
+                         (`randomization` compares systems on fewer)",
+            });
+        }
+        let count = self.resamples.unwrap_or(DEFAULT_RESAMPLES);
+        if results::tail_len(count, self.confidence) == 0 {
+            let requirement =
+                "at least 2 / (1 - confidence) for an interval: 40 at 95%, 200 at 99%";
+            return Err(Error::parameter("the number of resamples", count, requirement));
+        }
         let draw = |random, totals: &mut _| draws::with_replacement(systems, random, totals);
-        self.replicate(systems, self.resamples.unwrap_or(DEFAULT_RESAMPLES), score, draw)
+        self.replicate(systems, count, score, draw)
     }
 }
 
@@ -140,7 +179,7 @@ impl ResamplerBuilder {
     }
 
     /// The number of bootstrap resamples and of randomization trials, from 1 to 10,000,000. No
-    /// p-value can be below 1 / (`resamples` + 1).
+    /// p-value can be below 1 / (`resamples` + 1), and an interval needs 2 / (1 − `confidence`).
     pub fn resamples(mut self, resamples: usize) -> Self {
         self.0.resamples = Some(resamples);
         self

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::bias;
 use super::replicates::Replicates;
 use crate::validation::{mean, representable, rounded};
 use crate::{Error, Result};
@@ -18,7 +19,10 @@ pub struct Interval {
     pub score: f64,
     /// The mean score of the resamples: sacreBLEU's μ.
     pub mean: f64,
-    /// The lower end. At 95%, one in 40 resamples scores lower.
+    /// How far the middle resamples lie above the score, or 0 if that is too little to matter, as
+    /// for most metrics. Otherwise the ends [allow for it](super::Resampler#biased-scores).
+    pub bias: f64,
+    /// The lower end. At 95% and with no bias, one in 40 resamples scores lower.
     pub low: f64,
     /// The upper end.
     pub high: f64,
@@ -31,7 +35,8 @@ pub struct Interval {
 }
 
 impl Interval {
-    /// Half of the interval's width: the number after sacreBLEU's ±.
+    /// Half of the interval's width: the number after sacreBLEU's ±, plus half the size of any
+    /// [`bias`](Self::bias).
     pub fn half_width(&self) -> f64 {
         self.high / 2.0 - self.low / 2.0
     }
@@ -54,8 +59,8 @@ pub struct PairedBootstrap {
     /// The candidate's score minus the baseline's.
     pub difference: Interval,
     /// How often equally good systems would differ this much, in either direction: the share of
-    /// resamples whose difference is at least as far from the real one as that is from 0.
-    /// It is 1 for a system against itself.
+    /// resamples whose difference is at least as far from the real one as that is from 0, once any
+    /// [`bias`](Interval::bias) is taken off. It is 1 for a system against itself.
     pub p_value: f64,
     /// The p-value by sacreBLEU's rule, which centers the *absolute* differences, for comparison
     /// with published figures. It is roughly half of [`p_value`](Self::p_value), and is
@@ -92,11 +97,12 @@ impl PairedBootstrap {
     pub(super) fn new(replicates: &Replicates<2>, confidence: f64) -> Result<Self> {
         let differences = replicates.interval(confidence, difference)?;
         let mean_size = mean(replicates.known.iter().map(|&scores| difference(scores).abs()));
+        let center = differences.score + differences.bias;
         Ok(Self {
             baseline: replicates.interval(confidence, |[baseline, _]| baseline)?,
             candidate: replicates.interval(confidence, |[_, candidate]| candidate)?,
             difference: differences,
-            p_value: replicates.p_value(|resampled| (resampled - differences.score).abs()),
+            p_value: replicates.p_value(|resampled| (resampled - center).abs()),
             sacrebleu_p_value: replicates.p_value(|resampled| resampled.abs() - mean_size),
         })
     }
@@ -130,8 +136,15 @@ impl Replicates<2> {
     }
 }
 
+/// How many of `resamples` lie beyond each end of an interval.
+pub(super) fn tail_len(resamples: usize, confidence: f64) -> usize {
+    // Without the nudge, 1,000 × (1 - 0.9) / 2 would round down to 49.
+    let tail = (resamples as f64 * (1.0 - confidence) / 2.0 + 1e-6) as usize;
+    tail.min(resamples.saturating_sub(1) / 2)
+}
+
 impl<const N: usize> Replicates<N> {
-    /// The percentile interval of `statistic`.
+    /// The percentile interval of `statistic`, corrected for bias.
     pub(super) fn interval(
         &self,
         confidence: f64,
@@ -141,21 +154,26 @@ impl<const N: usize> Replicates<N> {
         sorted.sort_unstable_by(f64::total_cmp);
 
         let counted = sorted.len() + self.unknown;
-        // Without the nudge, 1,000 × (1 - 0.9) / 2 would round down to 49.
-        let tail = (counted as f64 * (1.0 - confidence) / 2.0 + 1e-6) as usize;
-        let tail = tail.min(counted.saturating_sub(1) / 2);
+        let tail = tail_len(counted, confidence);
         // Each end allows for all the unknown scores lying beyond it.
-        let (Some(tail), false) = (tail.checked_sub(self.unknown), sorted.is_empty()) else {
+        let (Some(tail), 1..) = (tail.checked_sub(self.unknown), tail) else {
             return Err(Error::Undefined {
                 metric: "the interval",
                 reason: "too many resamples have no score (`undefined_parts` can skip them)",
             });
         };
+        let score = representable("the difference", statistic(self.observed))?;
+        let mean = representable("a resample's difference", mean(sorted.iter().copied()))?;
+        let bias = bias::estimate(&sorted, tail, score);
+        let is_rounding = self.observed.iter().any(|score| bias.abs() <= TIE * score.abs());
+        let bias = if is_rounding { 0.0 } else { representable("the bias", bias)? };
+        let [low, high] = bias::corrected_ends(&sorted, tail, score, bias);
         Ok(Interval {
-            score: representable("the difference", statistic(self.observed))?,
-            mean: representable("a resample's difference", mean(sorted.iter().copied()))?,
-            low: sorted[tail],
-            high: sorted[sorted.len() - 1 - tail],
+            score,
+            mean,
+            bias,
+            low: representable("the interval", low)?,
+            high: representable("the interval", high)?,
             confidence,
             resamples: self.resamples,
             undefined_resamples: self.undefined_resamples,
@@ -172,9 +190,12 @@ fn write_undefined(f: &mut fmt::Formatter<'_>, undefined: usize, resamples: usiz
 
 impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [score, low, high] = rounded(f, [self.score, self.low, self.high]);
+        let [score, low, high, bias] = rounded(f, [self.score, self.low, self.high, self.bias]);
         let percent = (self.confidence * 100.0) as f32;
         write!(f, "{score} ({percent}% interval {low} to {high}")?;
+        if self.bias != 0.0 {
+            write!(f, "; allows for a bias of {bias}")?;
+        }
         write_undefined(f, self.undefined_resamples, self.resamples)?;
         f.write_str(")")
     }

@@ -22,13 +22,15 @@ where
 /// One accumulator for each of `units`, configured as `metric` is and filled by `update`.
 ///
 /// A unit is what was sampled independently: a query, a weighted row, a row of logits, or all the
-/// sentences of one document.
+/// sentences of one document. For a large accumulator, chunks of rows
+/// [save memory](super::Resampler#memory).
 ///
 /// ```
 /// use metrics::classification::{OutputStats, Outputs};
 /// use metrics::validation::{Resampler, per_unit};
 ///
-/// let (targets, logits) = ([0, 1, 1], [2.0_f32, 0.0, /**/ 0.5, 1.5, /**/ 1.0, 0.0]);
+/// let targets = [0, 1, 1].repeat(20);
+/// let logits = [2.0_f32, 0.0, /**/ 0.5, 1.5, /**/ 1.0, 0.0].repeat(20);
 /// let rows = targets.chunks(1).zip(logits.chunks(2));
 /// let stats = OutputStats::new(Outputs::logits(2))?;
 /// let units = per_unit(&stats, rows, |unit, (target, logits)| unit.update(target, logits))?;
