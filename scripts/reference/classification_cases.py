@@ -159,6 +159,9 @@ def reference(call: Call, truth: Any, weights: Any) -> dict[str, Any] | None:
         counts = is_class[kept].sum(axis=0)
         if (name == "roc_auc_score" or np.ndim(truth) == 1) and not all((counts > 0) & (counts < kept.sum())):
             return None
+        if np.ndim(truth) == 2 and params["average"] == "macro" and counts.any():
+            # scikit-learn counts the average precision of a label that the truth lacks as 0.
+            truth, argument = truth[:, counts > 0], argument[:, counts > 0]
     elif np.ndim(truth) == 2 and params.get("average") == "macro":
         # A label seen on neither side is no part of our averages.
         params = params | {"labels": np.flatnonzero((truth | argument)[kept].any(axis=0))}

@@ -129,14 +129,60 @@ fn multiclass_areas_cover_only_the_classes_in_the_truth() -> Result<()> {
 }
 
 #[test]
-fn a_label_with_no_positive_row_has_an_average_precision_of_zero_unless_skipped() -> Result<()> {
-    let (truth, scores) = ([true, false, false, false], [0.9, 0.5, 0.1, 0.5]);
-    assert_eq!(multilabel_average_precision(&truth, &scores, 2, Average::Macro)?, 0.5);
+fn a_class_whose_rows_weigh_nothing_is_not_in_the_truth() -> Result<()> {
+    let mut curves = MulticlassCurves::new(Outputs::probabilities(3))?;
+    let identity = [1.0, 0.0, 0.0, /**/ 0.0, 1.0, 0.0, /**/ 0.0, 0.0, 1.0];
+    curves.update_weighted(&[0, 1, 2], &identity, &[1.0, 1.0, 0.0])?;
+    assert_eq!(curves.compute()?.average_precision(Average::Macro)?, 1.0);
+    Ok(())
+}
+
+#[test]
+fn confident_logits_keep_their_order() -> Result<()> {
+    for [less, more] in [[40.0, 50.0], [800.0, 900.0], [1e300, 2e300], [1e300, f64::MAX]] {
+        for (classes, logits) in [
+            (2, vec![0.0, less, /**/ 0.0, more]),
+            (2, vec![more, 0.0, /**/ less, 0.0]),
+            (2, vec![0.0, less, /**/ f64::NEG_INFINITY, 0.0]),
+            (3, vec![0.0, less, -less, /**/ 0.0, more, f64::NEG_INFINITY]),
+        ] {
+            let mut curves = MulticlassCurves::new(Outputs::logits(classes))?;
+            curves.update(&[0, 1], &logits)?;
+            let report = curves.compute()?;
+            let areas = [
+                report.roc_auc(Average::Macro)?,
+                report.roc_auc_one_vs_one(Average::Macro)?,
+                report.average_precision(Average::Macro)?,
+            ];
+            assert_eq!(areas, [1.0; 3], "{logits:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_order_of_the_other_logits_does_not_break_a_tie() -> Result<()> {
+    for seed in 0..50 {
+        let mut logits: Vec<f64> = noise(seed).take(6).map(|x| 8.0 * x).collect();
+        logits.extend_from_within(..);
+        logits[7..].reverse();
+        let area = roc_auc_one_vs_rest(&[0, 1], &logits, Outputs::logits(6), Average::Binary(0))?;
+        assert_eq!(area, 0.5, "{logits:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_label_with_no_positive_row_is_no_part_of_an_average_unless_asked_for() -> Result<()> {
+    let (truth, scores) = ([true, false, false, false], [1.0, 0.0, 0.0, 0.0]);
+    assert_eq!(multilabel_report(&truth, &truth, 2)?.f1(Average::Macro)?, 1.0);
+    assert_eq!(multilabel_average_precision(&truth, &scores, 2, Average::Macro)?, 1.0);
     assert_eq!(multilabel_roc_auc(&truth, &scores, 2, Average::Macro)?, 1.0);
-    let mut skipping =
-        MultilabelCurves::builder(2).undefined_parts(UndefinedParts::Skip).build()?;
-    skipping.update(&truth, &scores)?;
-    assert_eq!(skipping.compute()?.average_precision(Average::Macro)?, 1.0);
+    let as_zero = MultilabelCurves::builder(2).undefined_parts(UndefinedParts::CountAsZero);
+    for (mut curves, expected) in [(MultilabelCurves::new(2)?, 1.0), (as_zero.build()?, 0.5)] {
+        curves.update(&truth, &scores)?;
+        assert_eq!(curves.compute()?.average_precision(Average::Macro)?, expected);
+    }
     Ok(())
 }
 
@@ -179,6 +225,18 @@ proptest! {
 
         let (single, rounded): (Vec<f32>, Vec<f64>) = scores.iter().map(|&s| (s as f32, f64::from(s as f32))).unzip();
         assert_within(roc_auc(&truth, &single).unwrap(), naive_auc(&truth, &rounded), 1e-15, "f32");
+    }
+
+    #[test]
+    fn mild_logits_rank_as_their_softmax_does(classes in 2..6_usize, seed: u64) {
+        let logits: Vec<f64> = noise(seed).take(40 * classes).map(|x| 6.0 * x).collect();
+        let softmax = logits.chunks(classes).flat_map(|row| {
+            row.iter().map(|logit| logit.exp() / row.iter().map(|other| other.exp()).sum::<f64>())
+        });
+        let targets: Vec<usize> = (0..40).map(|row| row % classes).collect();
+        let truth: Vec<bool> = (0..logits.len()).map(|at| targets[at / classes] == at % classes).collect();
+        let area = roc_auc_one_vs_rest(&targets, &logits, Outputs::logits(classes), Average::Micro);
+        assert_within(area.unwrap(), naive_auc(&truth, &Vec::from_iter(softmax)), 1e-15, "micro");
     }
 
     #[test]

@@ -10,7 +10,8 @@ use crate::classification::{Average, Outputs, Target};
 use crate::{Accumulator, Error, Float, Result, UndefinedParts, Update, check};
 
 /// The ROC-AUC of each class against the rest, averaged over the classes in the truth:
-/// scikit-learn's `roc_auc_score` with `multi_class="ovr"`. Logits are ranked by their softmax.
+/// scikit-learn's `roc_auc_score` with `multi_class="ovr"`. Logits are ranked by their softmax,
+/// even where that would round to 0 or 1.
 ///
 /// ```
 /// use metrics::classification::{Average, Outputs, roc_auc_one_vs_rest};
@@ -86,7 +87,7 @@ pub struct MulticlassCurves {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct State {
     outputs: Outputs,
-    /// One-hot truth, and probabilities.
+    /// One-hot truth, and probabilities or, for logits, numbers in the order of their softmax.
     rows: Kept,
 }
 
@@ -149,19 +150,34 @@ impl MulticlassCurves {
             rows.scores.extend(row.iter().map(|value| value.widen()));
             rows.weights.push(weights::of_row(weights, index));
             if outputs.scale == Scale::Logits {
-                softmax(&mut rows.scores[start..]);
+                to_softmax_order(&mut rows.scores[start..]);
             }
         }
         Ok(())
     }
 }
 
+/// Replaces logits by finite numbers that rise with their softmax: the log of a probability up to
+/// ½, and its log-odds above that. The softmax itself would round confident rows to 0 and 1.
+///
 /// Scalar, since the last bit decides ties, and so must not depend on the CPU's SIMD level.
-fn softmax(row: &mut [f64]) {
-    let max = row.iter().copied().fold(f64::MIN, f64::max);
-    row.iter_mut().for_each(|value| *value = (*value - max).exp());
-    let sum: f64 = row.iter().sum();
-    row.iter_mut().for_each(|value| *value /= sum);
+fn to_softmax_order(row: &mut [f64]) {
+    let top = (0..row.len()).fold(0, |top, at| if row[at] > row[top] { at } else { top });
+    let (max, others) = (row[top], row[..top].iter().chain(&row[top + 1..]).copied());
+    let log_odds_against = log_sum_exp(others.map(|logit| logit - max));
+    let log_total = log_odds_against.exp().ln_1p();
+    row.iter_mut().for_each(|logit| *logit = (*logit - max - log_total).max(f64::MIN));
+    if log_odds_against < 0.0 {
+        row[top] = (-log_odds_against).min(f64::MAX);
+    }
+}
+
+/// Summed in fixed point, so that rows with the same logits in another order tie.
+fn log_sum_exp(values: impl Iterator<Item = f64> + Clone) -> f64 {
+    const ONE: f64 = (1_u64 << 62) as f64;
+    let max = values.clone().fold(f64::MIN, f64::max);
+    let sum: i128 = values.map(|value| i128::from(((value - max).exp() * ONE) as i64)).sum();
+    max + (sum as f64 / ONE).ln()
 }
 
 impl Accumulator for MulticlassCurves {
@@ -198,7 +214,8 @@ impl crate::state::State for State {
         shape.map_err(|error| error.to_string())?;
         let one_hot = |row: &[bool]| row.iter().filter(|&&is| is).count() == 1;
         crate::state::require(self.rows.truth.chunks(width).all(one_hot), "a row lacks one class")?;
-        let in_range = self.rows.scores.iter().all(|score| (0.0..=1.0).contains(score));
+        let in_range = self.outputs.scale == Scale::Logits
+            || self.rows.scores.iter().all(|score| (0.0..=1.0).contains(score));
         crate::state::require(in_range, "a probability is out of range")
     }
 }

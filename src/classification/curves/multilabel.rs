@@ -22,8 +22,9 @@ pub fn multilabel_roc_auc<T: Float>(
     one_call(truth, scores, labels, Area::Roc, average)
 }
 
-/// The average precision of each label, averaged: scikit-learn's `average_precision_score` on
-/// multilabel data. As there, a label with no positive row counts as 0.
+/// The average precision of each label, averaged over the labels in the truth: scikit-learn's
+/// `average_precision_score` on multilabel data. There, a label with no positive row counts as 0;
+/// [`MultilabelCurvesBuilder::undefined_parts`] can do the same.
 ///
 /// # Errors
 ///
@@ -35,7 +36,7 @@ pub fn multilabel_average_precision<T: Float>(
     labels: usize,
     average: Average<usize>,
 ) -> Result<f64> {
-    one_call(truth, scores, labels, Area::PrecisionRecall(UndefinedParts::default()), average)
+    one_call(truth, scores, labels, Area::PrecisionRecall(UndefinedParts::Skip), average)
 }
 
 fn one_call<T: Float>(
@@ -81,7 +82,8 @@ struct Config {
 pub struct MultilabelCurvesBuilder(Config);
 
 impl MultilabelCurvesBuilder {
-    /// What the mean of average precisions does with a label that has no positive row.
+    /// What the mean of average precisions does with a label that has no positive row. No scores
+    /// could earn it a value, so by default it is skipped. scikit-learn counts it as 0.
     pub fn undefined_parts(self, undefined_parts: UndefinedParts) -> Self {
         Self(Config { undefined_parts, ..self.0 })
     }
@@ -101,7 +103,7 @@ impl MultilabelCurves {
 
     /// Starts from the default options.
     pub fn builder(labels: usize) -> MultilabelCurvesBuilder {
-        MultilabelCurvesBuilder(Config { labels, undefined_parts: UndefinedParts::default() })
+        MultilabelCurvesBuilder(Config { labels, undefined_parts: UndefinedParts::Skip })
     }
 
     /// Adds a batch: flat, row-major matrices of truth and of scores on any scale.
