@@ -86,12 +86,18 @@ pub enum Error {
     },
 
     /// A label is not one of the classes that the call allows.
-    #[error("`{input}[{index}]` is not one of the {classes} classes")]
+    #[error(
+        "`{input}[{index}]` is {}not one of the {classes} classes: if it marks padding, pass it \
+         to `ignore`",
+        value.map(|value| format!("{value}, which is ")).unwrap_or_default()
+    )]
     UnknownClass {
         /// The input's name.
         input: &'static str,
         /// Where the label is.
         index: usize,
+        /// The label, if it is a class number. A confusion matrix's labels need not be printable.
+        value: Option<i64>,
         /// How many classes there are.
         classes: usize,
     },

@@ -189,7 +189,12 @@ fn an_undeclared_label_is_found_anywhere_in_a_long_batch() -> Result<()> {
         let mut truth: Vec<i32> = (0..200).map(|row| row % 10).collect();
         let mut predicted = truth.clone();
         predicted[at] = stray;
-        let error = metrics::Error::UnknownClass { input: "predicted", index: at, classes: 10 };
+        let error = metrics::Error::UnknownClass {
+            input: "predicted",
+            index: at,
+            value: None,
+            classes: 10,
+        };
         assert_eq!(matrix.update(&truth, &predicted), Err(error));
         assert_fails!(matrix.compute(), Empty { .. });
 

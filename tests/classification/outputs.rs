@@ -62,7 +62,11 @@ fn every_integer_type_is_a_target_and_padding_is_not_read() -> Result<()> {
     assert_eq!(perplexity(&[1_u8, 255], &logits, outputs.ignore(255))?, 2.0);
     assert_eq!(perplexity(&[1, usize::MAX], &logits, outputs.ignore(usize::MAX))?, 2.0);
     assert_fails!(perplexity(&[-100; 2], &logits, outputs.ignore(-100)), Empty { .. });
-    assert_fails!(perplexity(&[1, -100], &logits, outputs), UnknownClass { index: 1, .. });
+    assert_eq!(
+        perplexity(&[1, -100], &logits, outputs).unwrap_err().to_string(),
+        "`targets[1]` is -100, which is not one of the 2 classes: if it marks padding, pass it to \
+         `ignore`"
+    );
     assert_fails!(perplexity(&[usize::MAX, 0], &logits, outputs), UnknownClass { index: 0, .. });
     Ok(())
 }

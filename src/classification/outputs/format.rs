@@ -114,7 +114,7 @@ impl Outputs {
         match usize::try_from(target) {
             _ if Some(target) == self.ignored => Ok(None),
             Ok(class) if class < classes => Ok(Some(class)),
-            _ => Err(Error::UnknownClass { input: "targets", index, classes }),
+            _ => Err(Error::UnknownClass { input: "targets", index, value: Some(target), classes }),
         }
     }
 }

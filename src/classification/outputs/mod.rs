@@ -59,6 +59,17 @@ pub fn argmax<I: Target, T: Float>(values: &[T], outputs: Outputs) -> Result<Vec
 /// As there, ties go to the highest class, so on tied rows `k = 1` differs from the accuracy of
 /// [`argmax`]. Only the order within a row matters, so any scores can be given as logits.
 ///
+/// Binary outputs, with one value for each row, are the exception, also as in scikit-learn: a
+/// probability of 0.5 or a logit of 0 goes to class 0, where the row `[0.5, 0.5]` goes to class 1.
+///
+/// ```
+/// use metrics::classification::{Outputs, top_k_accuracy};
+///
+/// assert_eq!(top_k_accuracy(&[1], &[0.5], Outputs::binary_probabilities(), 1)?, 0.0);
+/// assert_eq!(top_k_accuracy(&[1], &[0.5, 0.5], Outputs::probabilities(2), 1)?, 1.0);
+/// # Ok::<(), metrics::Error>(())
+/// ```
+///
 /// # Errors
 ///
 /// If `k` is 0, no row is left to score, or as [`OutputStats::update`], except that a target may be

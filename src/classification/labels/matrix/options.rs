@@ -93,7 +93,8 @@ impl<L: Eq + Hash + Clone> Config<L> {
             let known = self.allows(truth);
             if !known || !(self.allows(predicted) || self.ignores(truth)) {
                 let input = if known { "predicted" } else { "truth" };
-                return Err(Error::UnknownClass { input, index, classes: declared.labels().len() });
+                let classes = declared.labels().len();
+                return Err(Error::UnknownClass { input, index, value: None, classes });
             }
         }
         Ok(())
