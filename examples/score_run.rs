@@ -10,7 +10,7 @@ use metrics::ranking::{Evaluator, Measure, Qrels, Run};
 const USAGE: &str = "\
 usage: score_run [OPTION]... QRELS RUN
 
-  -m MEASURE  show this measure, such as ndcg@10 or P_5, in place of the usual ones; repeatable
+  -m MEASURE  show this in place of the usual measures: ndcg@10, P.5,10 or ndcg_cut; repeatable
   -l GRADE    the lowest grade that is relevant (default 1)
   -q          show each topic too
   --answered  leave out the judged topics that the run does not answer, which otherwise score 0";
@@ -47,7 +47,7 @@ fn options() -> Result<Options> {
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
         match argument.as_str() {
-            "-m" => options.measures.push(value()?.parse()?),
+            "-m" => options.measures.extend(Measure::parse_family(&value()?)?),
             "-l" => options.threshold = Some(value()?.parse().or(Err("-l needs an integer"))?),
             "-q" => options.per_topic = true,
             "--answered" => options.only_answered = true,

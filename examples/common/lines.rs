@@ -2,7 +2,11 @@
 
 /// The lines of a UTF-8 file, blank ones included, with LF or CRLF endings.
 pub fn read(path: &str) -> Result<Vec<String>, String> {
-    let text = std::fs::read_to_string(path).map_err(|e| format!("cannot read {path}: {e}"))?;
+    let bytes = std::fs::read(path).map_err(|e| format!("cannot read {path}: {e}"))?;
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+        format!("{path}, line {line}: save the file as UTF-8")
+    })?;
     let lines: Vec<_> = text.trim_start_matches('\u{feff}').lines().map(str::to_owned).collect();
     match &lines[..] {
         [] => Err(format!("{path} is empty")),

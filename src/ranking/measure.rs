@@ -66,7 +66,36 @@ pub enum Measure {
 
 use Measure::*;
 
+const BEFORE_CUTOFF: [char; 3] = ['@', '_', '.'];
+
 impl Measure {
+    /// The measures that an argument of trec_eval's `-m` names: one measure, a name with several
+    /// cut-offs, or a name that needs a cut-off and so stands for trec_eval's usual ones.
+    ///
+    /// ```
+    /// use metrics::ranking::Measure::{self, PrecisionAt, SuccessAt};
+    ///
+    /// assert_eq!(Measure::parse_family("P.5,10")?, [PrecisionAt(5), PrecisionAt(10)]);
+    /// assert_eq!(Measure::parse_family("success")?, [1, 5, 10].map(SuccessAt));
+    /// # Ok::<(), metrics::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the name is unknown, or a cut-off is not a whole number of at least 1.
+    pub fn parse_family(text: &str) -> Result<Vec<Self>> {
+        let lower = text.trim().to_ascii_lowercase();
+        let (name, cutoffs) = match (Self::named(&lower, None), Self::named(&lower, Some(1))) {
+            (None, Some(SuccessAt(_))) => (text.trim(), "1,5,10"),
+            (None, Some(_)) => (text.trim(), "5,10,15,20,30,100,200,500,1000"),
+            _ => match text.rsplit_once(BEFORE_CUTOFF) {
+                Some((name, cutoffs)) if cutoffs.contains(',') => (name, cutoffs),
+                _ => return Ok(vec![text.parse()?]),
+            },
+        };
+        cutoffs.split(',').map(|cutoff| format!("{name}.{}", cutoff.trim()).parse()).collect()
+    }
+
     /// The name in trec_eval's output, such as `ndcg_cut_10`, if it has this measure.
     pub fn trec_name(self) -> Option<String> {
         Some(match self {
@@ -153,7 +182,7 @@ impl FromStr for Measure {
                              or without @k; r_precision, bpref, num_ret, num_rel or num_rel_ret";
         let lower = text.trim().to_ascii_lowercase();
         let with_cutoff = lower
-            .rsplit_once(['@', '_', '.'])
+            .rsplit_once(BEFORE_CUTOFF)
             .and_then(|(name, cutoff)| Some((name, Some(cutoff.parse().ok()?))));
         let (name, cutoff) = with_cutoff.unwrap_or((&lower, None));
         check_cutoff(cutoff)?;

@@ -120,8 +120,15 @@ impl FromStr for Run {
 }
 
 fn read<T>(path: &Path, parse: fn(&str, &str) -> Result<T>) -> Result<T> {
-    let text = std::fs::read_to_string(path).map_err(|error| Error::io(path, &error))?;
-    parse(&path.display().to_string(), &text)
+    let bytes = std::fs::read(path).map_err(|error| Error::io(path, &error))?;
+    let input = path.display().to_string();
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+        let byte = bytes[error.valid_up_to()];
+        let reason = format!("the byte {byte:#04x} is not valid here: save the file as UTF-8");
+        Error::Parse { input: input.clone(), line, reason }
+    })?;
+    parse(&input, text)
 }
 
 /// One topic's lines.

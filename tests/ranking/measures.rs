@@ -161,3 +161,21 @@ fn other_names_are_refused() {
         assert!(matches!(name.parse::<Measure>(), Err(Error::InvalidParameter { .. })), "{name}");
     }
 }
+
+#[test]
+fn a_family_has_the_cutoffs_given_or_those_of_trec_eval() -> metrics::Result<()> {
+    let usual = [5, 10, 15, 20, 30, 100, 200, 500, 1000];
+    assert_eq!(Measure::parse_family("P")?, usual.map(Measure::PrecisionAt));
+    assert_eq!(Measure::parse_family("recall")?, usual.map(Measure::RecallAt));
+    assert_eq!(Measure::parse_family("ndcg_cut")?, usual.map(Measure::NdcgAt));
+    assert_eq!(Measure::parse_family("map_cut")?, usual.map(Measure::AveragePrecisionAt));
+    assert_eq!(Measure::parse_family("P.5,10")?, [5, 10].map(Measure::PrecisionAt));
+    assert_eq!(Measure::parse_family("ndcg_cut.3, 7")?, [3, 7].map(Measure::NdcgAt));
+    assert_eq!(Measure::parse_family("ndcg")?, [Measure::Ndcg]);
+    assert_eq!(Measure::parse_family("recip_rank")?, [Measure::ReciprocalRank]);
+    for text in ["", "P.5,", "P.5,0", "P.5,x", "bpref.5,10", "map,ndcg", "P_5,P_10"] {
+        let family = Measure::parse_family(text);
+        assert!(matches!(family, Err(Error::InvalidParameter { .. })), "{text}: {family:?}");
+    }
+    Ok(())
+}

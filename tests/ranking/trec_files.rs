@@ -102,6 +102,16 @@ fn errors_name_the_file() {
     assert!(matches!(missing, Err(Error::Io { kind: std::io::ErrorKind::NotFound, .. })));
 }
 
+#[test]
+fn another_encoding_is_refused_with_its_line() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("latin-1.txt");
+    std::fs::write(&path, b"1 0 tea 1\n1 0 caf\xe9 1\n1 0 milk 1\n").unwrap();
+    for error in [Qrels::read(&path).unwrap_err(), Run::read(&path).unwrap_err()] {
+        let end = "latin-1.txt, line 2: the byte 0xe9 is not valid here: save the file as UTF-8";
+        assert!(error.to_string().ends_with(end), "{error}");
+    }
+}
+
 proptest! {
     #![proptest_config(common::seeded(300))]
 
