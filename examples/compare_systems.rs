@@ -1,8 +1,9 @@
 //! Is the candidate really better than the baseline?
 //!
-//! Usage: `cargo run --release --example compare_systems -- BASELINE CANDIDATE REFERENCE...`, with
-//! one segment on each line of every file. With no files, it compares two simulated classifiers.
+//! `cargo run --release --example compare_systems -- [--tokenizer NAME] BASELINE CANDIDATE REFERENCE...`
 
+#[path = "common/arguments.rs"]
+mod arguments;
 #[path = "common/lines.rs"]
 mod lines;
 #[path = "common/random.rs"]
@@ -14,9 +15,14 @@ use std::process::ExitCode;
 
 use metrics::Update;
 use metrics::classification::{Average, ConfusionMatrix};
-use metrics::text::{Bleu, Chrf, Ter};
+use metrics::text::{Bleu, Chrf, Ter, Tokenizer};
 use metrics::validation::{Goal, IntoScore, Resampler, per_row};
 use random::Random;
+
+const USAGE: &str = "usage: compare_systems [--tokenizer NAME] BASELINE CANDIDATE REFERENCE...
+
+Each file has one segment on each line. With no files, it compares two simulated classifiers.
+A tokenizer applies to BLEU and TER, which otherwise use their own defaults.";
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -42,14 +48,23 @@ fn compare<A: Update<[T], [P]> + Sync, T, P, S: IntoScore>(
     Ok(writeln!(io::stdout(), "{name}: {verdict}\n{bootstrap}\n{randomization}\n")?)
 }
 
-fn compare_files(baseline: &str, candidate: &str, references: &[String]) -> Result {
+fn compare_files(
+    [baseline, candidate]: [&str; 2],
+    references: &[String],
+    tokenizer: Option<Tokenizer>,
+) -> Result {
     let (baseline, _) = lines::read_aligned(baseline, references)?;
     let (candidate, references) = lines::read_aligned(candidate, references)?;
     let systems = [baseline, candidate];
 
-    compare(("BLEU", Goal::Maximize), &Bleu::default(), &references, &systems, |r| r.score)?;
+    let (mut bleu, mut ter) = (Bleu::builder(), Ter::builder());
+    if let Some(tokenizer) = tokenizer {
+        bleu = bleu.tokenizer(tokenizer.clone());
+        ter = ter.tokenizer(tokenizer);
+    }
+    compare(("BLEU", Goal::Maximize), &bleu.build()?, &references, &systems, |r| r.score)?;
     compare(("chrF", Goal::Maximize), &Chrf::default(), &references, &systems, |r| r.score)?;
-    compare(("TER", Goal::Minimize), &Ter::default(), &references, &systems, |r| r.score)
+    compare(("TER", Goal::Minimize), &ter.build()?, &references, &systems, |r| r.score)
 }
 
 /// One row in ten is spam. The candidate catches more of it, but raises more false alarms.
@@ -68,15 +83,19 @@ fn compare_classifiers() -> Result {
     })
 }
 
+fn run() -> Result {
+    let (tokenizer, paths) = arguments::parse(USAGE, |paths| paths == 0 || paths >= 3)?;
+    match &paths[..] {
+        [baseline, candidate, references @ ..] => {
+            compare_files([baseline, candidate], references, tokenizer)
+        }
+        _ => compare_classifiers(),
+    }
+}
+
 fn main() -> ExitCode {
-    let paths: Vec<String> = std::env::args().skip(1).collect();
-    let outcome = match &paths[..] {
-        [] => compare_classifiers(),
-        [_] | [_, _] => Err("usage: compare_systems BASELINE CANDIDATE REFERENCE...".into()),
-        [baseline, candidate, references @ ..] => compare_files(baseline, candidate, references),
-    };
-    if let Err(error) = outcome {
-        eprintln!("error: {error}");
+    if let Err(error) = run() {
+        eprintln!("{}", arguments::explain(&*error));
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS

@@ -2,6 +2,8 @@
 //!
 //! `cargo run --release --example score_text -- [--tokenizer NAME] CANDIDATES REFERENCE...`
 
+#[path = "common/arguments.rs"]
+mod arguments;
 #[path = "common/lines.rs"]
 mod lines;
 
@@ -11,13 +13,12 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use metrics::Update;
-use metrics::text::{Bleu, Cer, Chrf, Meteor, Rouge, Ter, Tokenizer, Wer};
+use metrics::text::{Bleu, Cer, Chrf, Meteor, Rouge, Ter, Wer};
 
 const USAGE: &str = "usage: score_text [--tokenizer NAME] CANDIDATES REFERENCE...
 
 Each file has one segment on each line. WER and CER use the first reference only.
-The tokenizer is one of 13a, intl, zh, char, none, words, rouge_score and jiwer. It applies to
-BLEU, METEOR, TER and WER, which otherwise use their own defaults.";
+A tokenizer applies to BLEU, METEOR, TER and WER, which otherwise use their own defaults.";
 
 fn main() -> ExitCode {
     match run() {
@@ -30,18 +31,7 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<ExitCode, Box<dyn Error>> {
-    let (mut tokenizer, mut paths) = (None::<Tokenizer>, Vec::new());
-    let mut arguments = std::env::args().skip(1);
-    while let Some(argument) = arguments.next() {
-        match argument.as_str() {
-            "--tokenizer" => tokenizer = Some(arguments.next().ok_or(USAGE)?.parse()?),
-            option if option.starts_with('-') => return Err(USAGE.into()),
-            _ => paths.push(argument),
-        }
-    }
-    if paths.len() < 2 {
-        return Err(USAGE.into());
-    }
+    let (tokenizer, paths) = arguments::parse(USAGE, |paths| paths >= 2)?;
     let (candidates, references) = lines::read_aligned(&paths[0], &paths[1..])?;
     let first_references: Vec<_> = references.iter().map(|all| &all[0]).collect();
 
@@ -72,12 +62,8 @@ fn run() -> Result<ExitCode, Box<dyn Error>> {
             Err(undefined @ metrics::Error::Undefined { .. }) => {
                 writeln!(io::stdout(), "{undefined}")?;
             }
-            Err(metrics::Error::TokenizerNeeded { metric }) => {
-                eprintln!("{metric} needs `--tokenizer zh` or `char` for a script without spaces");
-                code = ExitCode::FAILURE;
-            }
             Err(error) => {
-                eprintln!("{error}");
+                eprintln!("{}", arguments::explain(&error));
                 code = ExitCode::FAILURE;
             }
         }
