@@ -89,6 +89,14 @@ fn both_zeros_share_a_rank() {
 }
 
 #[test]
+fn equal_weights_give_the_plain_median_though_their_sum_is_rounded() {
+    let errors: Vec<f64> = (1..=12).map(f64::from).collect();
+    let median =
+        Measure::MedianAbsoluteError.score_weighted(&errors, &[0.0; 12], &[1.0 / 12.0; 12]);
+    assert_eq!(median, Ok(6.5));
+}
+
+#[test]
 fn a_weighted_median_between_two_rows_is_their_mean_at_any_scale_of_weights() {
     for scale in [1.0, 1e-20, 1e308] {
         let median = |weights: [f64; 3]| {
