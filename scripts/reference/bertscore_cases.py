@@ -4,11 +4,14 @@ Needs scripts/requirements-bertscore.txt, and downloads the models. `bertscore_c
 folder named by METRICS_CORPUS. Every run also rewrites the tables in src/text/bertscore/known.
 """
 
+import contextlib
 import csv
+import json
 import math
 import os
 import random
 import re
+import tempfile
 import zlib
 from collections.abc import Iterator
 from importlib.metadata import distribution
@@ -18,7 +21,8 @@ import bert_score
 import torch
 from bert_score import BERTScorer
 from bert_score.utils import greedy_cos_idf, model2layers
-from cases import Case, write
+from cases import Case, Generator, write
+from huggingface_hub import hf_hub_download
 
 TABLES = Path(__file__).resolve().parents[2] / "src" / "text" / "bertscore" / "known"
 SUPPORTED = re.compile(r"bert|bort", re.IGNORECASE)
@@ -41,6 +45,21 @@ WORDS = [
     *"[CLS] [SEP] [MASK] [PAD] [UNK] [sep] <s> </s> <pad> <mask> <unk> ##ing".split(),
 ]
 GAPS = [*[" "] * 12, "", "", "  ", "\t", "\n", "\r\n", "\u00a0", "\u3000", "\u2028", "\x1f"]
+# Places where `tokenizer.json` and the slow tokenizers part ways.
+JOINTS = [
+    *"\U0002b820\x85\u2034\u0378\u2065\u1ac1\u0890\u2e4f\u061d▁",
+    "a" * 101,
+    "＜s＞",
+    "[S\u200bEP]",
+    "\x1f<mask>",
+]
+SETTINGS: list[Case] = [
+    {"model_max_length": 8},
+    {"model_max_length": 8, "truncation_side": "left"},
+    {"do_lower_case": False, "strip_accents": True},
+    {"do_lower_case": False, "tokenize_chinese_chars": False},
+    {"strip_accents": False},
+]
 
 
 def finite(scores: list[float]) -> list[float] | None:
@@ -64,8 +83,7 @@ def matching(rng: random.Random, count: int) -> Iterator[Case]:
 
 def text(rng: random.Random) -> str:
     pieces = [rng.choice(GAPS) + rng.choice(WORDS) for _ in range(rng.randint(1, 7))]
-    # A documented departure: only Python lets RoBERTa's mask token swallow this separator.
-    return re.sub(r"\x1f(?=\s*<mask>)", " ", "".join(pieces)) + rng.choice(GAPS)
+    return "".join(pieces) + rng.choice(GAPS)
 
 
 def scores(scorer: BERTScorer, reference: str, candidate: str) -> list[float] | None:
@@ -80,6 +98,33 @@ def texts(rng: random.Random, count: int) -> Iterator[Case]:
             scorer = BERTScorer(model_type=model, num_layers=layer)
             for reference, candidate in ((text(rng), text(rng)) for _ in range(cases)):
                 case = {"model": model, "layer": layer, "reference": reference, "candidate": candidate}
+                yield case | {"scores": scores(scorer, reference, candidate)}
+
+
+def repeats(rng: random.Random) -> str:
+    """Runs of one character, whose equally likely splits SentencePiece chooses among by rounding."""
+    return " ".join(rng.choice(WORDS[:9]) + rng.choice("a0!.-") * rng.randint(2, 14) for _ in range(3))
+
+
+def tokenizers(rng: random.Random, count: int) -> Iterator[Case]:
+    """Each model at layer 0, with its own `tokenizer_config.json` and with others."""
+    reference = "hello world, für 北京"
+    usual = ["Hello World", "Für Bär 北京大学 ΟΔΟΣ", "the cat sat on the mat today and stocks fell"]
+    for model in MODELS:
+        BERTScorer(model_type=model, num_layers=0)  # Fills the cache.
+        published = Path(hf_hub_download(model, "tokenizer_config.json"))
+        awkward = [f"one{joint}two" for joint in JOINTS] + [repeats(rng) for _ in range(count // 10)]
+        for settings in [json.loads(published.read_text()), *SETTINGS]:
+            candidates = usual if settings in SETTINGS else awkward
+            # bert-score takes any path that holds "t5" for a T5 model, so it is given none.
+            with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+                for file in published.parent.iterdir():
+                    if file != published:
+                        Path(file.name).symlink_to(file)
+                Path(published.name).write_text(json.dumps(settings))
+                scorer = BERTScorer(model_type=".", num_layers=0)
+            for candidate in candidates:
+                case = {"model": model, "settings": settings, "reference": reference, "candidate": candidate}
                 yield case | {"scores": scores(scorer, reference, candidate)}
 
 
@@ -117,4 +162,10 @@ def write_tables() -> None:
 
 if __name__ == "__main__":
     write_tables()
-    write({"bertscore_matching": matching, "bertscore_texts": texts, "bertscore_corpus": corpus}, 120)
+    generators: dict[str, Generator] = {
+        "bertscore_matching": matching,
+        "bertscore_texts": texts,
+        "bertscore_tokenizers": tokenizers,
+        "bertscore_corpus": corpus,
+    }
+    write(generators, 120)

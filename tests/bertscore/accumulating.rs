@@ -94,7 +94,7 @@ fn a_failed_update_changes_nothing() {
     let mut scorer = Tiny::new("bert").scorer();
     scorer.update(&["a b"], &["a c"]).unwrap();
     let before = scorer.compute();
-    let huge = "a ".repeat(5 << 20);
+    let huge = "a".repeat((1 << 20) + 1);
 
     assert!(matches!(scorer.update(&["a"], &["a", "b"]), Err(Error::LengthMismatch { .. })));
     assert_eq!(

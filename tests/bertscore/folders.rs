@@ -10,7 +10,7 @@ use crate::tiny::{Folder, KINDS, Tiny};
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 
 #[track_caller]
-fn assert_unusable(folder: &Folder, file: &str, words: &str) {
+pub fn assert_unusable(folder: &Folder, file: &str, words: &str) {
     match folder.builder().build().and_then(|scorer| scorer.score("a", "b g")) {
         Err(Error::Model { path, reason }) => {
             assert!(path.ends_with(file) && reason.contains(words), "{path:?}: {reason}");
@@ -20,7 +20,7 @@ fn assert_unusable(folder: &Folder, file: &str, words: &str) {
 }
 
 #[track_caller]
-fn assert_same_model(folder: &Folder, model: &Tiny) {
+pub fn assert_same_model(folder: &Folder, model: &Tiny) {
     let (mut loaded, plain) = (folder.builder().build().unwrap(), model.scorer());
     assert_eq!(loaded.score("a b c", "c d"), plain.score("a b c", "c d"));
     assert_eq!(loaded.merge(&plain), Ok(()));
@@ -35,6 +35,30 @@ fn a_missing_file_is_named() {
             Err(Error::Io { path, kind: ErrorKind::NotFound, .. }) => assert!(path.ends_with(file)),
             other => panic!("{other:?}"),
         }
+    }
+}
+
+#[test]
+fn a_model_in_an_older_format_gets_a_hint() {
+    for (file, older) in [(FILES[1], "vocab.txt"), (FILES[2], "pytorch_model.bin")] {
+        let folder = Tiny::new("bert").save();
+        std::fs::rename(folder.path().join(file), folder.path().join(older)).unwrap();
+        let message = folder.builder().build().unwrap_err().to_string();
+        assert!(message.contains(older) && message.contains("save_pretrained"), "{message}");
+    }
+}
+
+#[test]
+fn another_models_tokenizer_is_refused_at_load() {
+    let refusal = |model: &Tiny| model.save().builder().build().unwrap_err().to_string();
+    for (kind, other) in [("xlm-roberta", "distilbert"), ("bert", "roberta"), ("roberta", "bert")] {
+        let model = Tiny { tokenizer: Tiny::new(other).tokenizer, ..Tiny::new(kind) };
+        assert!(refusal(&model).contains("tokenizer that the model needs"), "{kind}");
+    }
+    for rows in [100, 1000] {
+        let mut model = Tiny::new("bert");
+        model.config["vocab_size"] = json!(rows);
+        assert!(refusal(&model).contains(&format!("152 tokens and the model has {rows}")));
     }
 }
 
@@ -79,7 +103,8 @@ fn an_unsupported_or_impossible_config_is_refused() {
         ("layer_norm_eps", json!(-1), 0, "layer_norm_eps"),
         ("pad_token_id", json!(u64::MAX), 0, "three tokens"),
         ("hidden_size", json!(1u64 << 31), 2, "the config implies"),
-        ("vocab_size", json!(u32::MAX), 2, "the config implies"),
+        ("vocab_size", json!(u32::MAX), 1, "another model's"),
+        ("vocab_size", json!(281), 2, "the config implies"),
     ] {
         let mut model = Tiny::new("roberta");
         model.config[key] = value;

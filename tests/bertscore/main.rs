@@ -12,10 +12,13 @@ mod hub;
 mod matching;
 mod naive;
 mod options;
+#[cfg(all(feature = "hub", unix))]
+mod published;
 mod reference;
 #[cfg(feature = "serde")]
 mod state;
 mod tiny;
+mod tokenizing;
 
 use metrics::text::BertScoreSegment;
 

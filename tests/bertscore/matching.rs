@@ -63,10 +63,13 @@ fn a_negative_cosine_stays_negative_beside_a_longer_pair_or_a_blank_reference() 
 }
 
 #[test]
-fn opposite_precision_and_recall_are_undefined_but_two_zeros_are_zero() {
+fn precision_and_recall_of_opposite_signs_are_undefined_but_two_zeros_are_zero() {
     let candidate = plane(&[[1.0, 0.0]]);
     let reference = plane(&[[0.6, 0.8], [-0.6, 0.8]]).with_weights(&[0.0, 1.0]).unwrap();
     assert!(matches!(score(reference, candidate.clone()), Err(Error::Undefined { .. })));
+    let both_ways = plane(&[[0.3, 0.954], [-0.9001, 0.4357]]);
+    assert!(matches!(score(candidate.clone(), both_ways.clone()), Err(Error::Undefined { .. })));
+    assert!(matches!(score(both_ways, candidate.clone()), Err(Error::Undefined { .. })));
     assert_eq!(numbers(&score(plane(&[[0.0, 1.0]]), candidate).unwrap()), [0.0; 3]);
 }
 
@@ -96,12 +99,29 @@ fn bad_embeddings_are_refused() {
     assert!(matches!(one().with_weights(&[f64::INFINITY]), Err(Error::NotFinite { .. })));
 
     let line = |tokens| TokenEmbeddings::new(&vec![1.0; tokens], 1).unwrap();
-    assert!(matches!(score(one(), line(1)), Err(Error::LengthMismatch { .. })));
+    let mismatch = scorer().update_embeddings(&[one(), one()], &[one(), line(1)]).unwrap_err();
+    assert!(mismatch.to_string().contains("2 in segment 1, where the candidate's is 1"));
     assert!(matches!(score(line(70_000), line(70_000)), Err(Error::TooLarge { .. })));
     assert_eq!(scorer().score_embeddings([], &one()), Err(Error::NoReference { segment: 0 }));
 
     let widest = TokenEmbeddings::new::<f32>(&[], usize::MAX).unwrap();
     assert!(matches!(score(widest.clone(), widest), Err(Error::Undefined { .. })));
+}
+
+#[test]
+fn own_embeddings_of_different_layers_do_not_merge() {
+    let one = [plane(&[[1.0, 0.0]])];
+    for name in ["roberta-large", "mine"] {
+        let builder = BertScore::builder().own_embeddings(name);
+        let at = |layer| builder.clone().layer(layer).build().unwrap();
+        assert!(matches!(at(17).merge(&at(3)), Err(Error::ConfigMismatch { .. })));
+        // 17 is roberta-large's default.
+        assert_eq!(at(17).merge(&builder.clone().build().unwrap()).is_ok(), name != "mine");
+
+        let mut scorer = at(3);
+        scorer.update_embeddings(&one, &one).unwrap();
+        assert!(scorer.compute().unwrap().signature.contains(&format!("model:{name}|layer:3|")));
+    }
 }
 
 #[test]

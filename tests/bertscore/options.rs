@@ -86,7 +86,7 @@ fn a_baseline_must_be_a_cosine_below_one() {
 fn listed_models_have_a_default_layer_and_others_need_one() {
     let model = Tiny::new("bert");
     for (folder, known_as) in [
-        ("bert_uncased_L-2_H-128_A-2", true),
+        ("bert_uncased_L-2_H-128_A-2", false),
         ("models--google--bert_uncased_L-2_H-128_A-2/snapshots/1234", true),
         ("models--someone--bert_uncased_L-2_H-128_A-2/snapshots/1234", false),
         ("tiny", false),
@@ -98,6 +98,26 @@ fn listed_models_have_a_default_layer_and_others_need_one() {
         } else {
             assert_refused(BertScore::builder().dir(folder.path()), "layer is not set");
         }
+    }
+}
+
+#[test]
+fn a_folder_does_not_become_a_listed_model_by_taking_its_name() {
+    let folder = Tiny::new("distilbert").save_as("roberta-large");
+    assert_refused(folder.builder().rescale(true), "not published");
+    let mut scorer = folder.builder().build().unwrap();
+    scorer.update(&["a"], &["b"]).unwrap();
+    assert!(scorer.compute().unwrap().signature.contains("|model:./roberta-large|"));
+}
+
+#[test]
+fn a_language_must_be_a_code() {
+    let named = |language| BertScore::builder().own_embeddings("m").language(language);
+    for language in ["en-US", "zh_CN", "english", "eng", "", "é", "en "] {
+        assert_refused(named(language), "two-letter code");
+    }
+    for language in ["en", "DE", "en-sci"] {
+        named(language).build().unwrap();
     }
 }
 

@@ -129,7 +129,9 @@ impl Tiny {
 fn tokenizer(kind: &str) -> Value {
     let tokens = |mark: &str| -> Vec<String> {
         let words = WORDS.iter().map(|word| format!("{mark}{word}"));
-        SPECIAL.iter().map(|token| token.to_string()).chain(words).collect()
+        let spare = if kind == "roberta" { 0 } else { VOCABULARY / 2 };
+        let unused = (0..spare).map(|number| format!("[{number}]"));
+        SPECIAL.iter().map(|token| token.to_string()).chain(words).chain(unused).collect()
     };
     let ids = |tokens: Vec<String>| -> BTreeMap<_, _> { tokens.into_iter().zip(0..).collect() };
     let (normalizer, pre_tokenizer, model) = match kind {

@@ -58,10 +58,11 @@ enum Rescaling {
 
 impl BertScoreBuilder {
     /// Loads a BERT, RoBERTa, XLM-RoBERTa or DistilBERT model from a Hugging Face folder, which
-    /// holds `config.json`, `tokenizer.json` and `model.safetensors`.
+    /// holds `config.json`, `tokenizer.json` and `model.safetensors`. A `tokenizer_config.json`
+    /// there is obeyed.
     ///
-    /// A model that bert-score lists is recognized by its folder's name, or by its place in the
-    /// hub's cache. The most common ones are also recognized by their weights.
+    /// A model that bert-score lists is recognized by its place in the hub's cache, and the most
+    /// common ones anywhere by their weights. A folder's name counts for nothing.
     pub fn dir(self, path: impl AsRef<Path>) -> Self {
         Self { source: Some(Source::Dir(path.as_ref().to_owned())), ..self }
     }
@@ -70,13 +71,15 @@ impl BertScoreBuilder {
     /// downloads any file that is not there. A cached model needs no network.
     ///
     /// `HF_HOME`, `HF_HUB_CACHE`, `HF_ENDPOINT`, `HF_TOKEN` and `HF_HUB_OFFLINE` are honored.
+    /// A download fails after `HF_HUB_DOWNLOAD_TIMEOUT` seconds of silence, or 30.
     #[cfg(feature = "hub")]
     pub fn hub(self, name: &str) -> Self {
         Self { source: Some(Source::Hub(name.to_owned())), ..self }
     }
 
     /// Loads no model: you bring the [`TokenEmbeddings`](super::TokenEmbeddings). `name` stands
-    /// for your model in the signature and in `merge`, and finds its published baseline.
+    /// for your model in the signature and in `merge`, and finds its published baseline. So
+    /// does the [`layer`](Self::layer), if you name it or the model has a default.
     pub fn own_embeddings(self, name: &str) -> Self {
         Self { source: Some(Source::Own(name.to_owned())), ..self }
     }
@@ -88,7 +91,8 @@ impl BertScoreBuilder {
     }
 
     /// The texts' language as a two-letter code, or `"en-sci"` for scientific English. It picks
-    /// the default model, and the published baseline of a multilingual one.
+    /// the default model, and the published baseline of a multilingual one. `build` refuses any
+    /// other form, such as `"en-US"`.
     pub fn language(self, language: &str) -> Self {
         Self { language: Some(language.to_lowercase()), ..self }
     }
@@ -128,8 +132,12 @@ impl BertScoreBuilder {
     ///
     /// [`Error::Io`] for a missing file, [`Error::Model`] for a damaged or unsupported one,
     /// [`Error::Download`] if it cannot be fetched, and [`Error::InvalidParameter`] for a layer
-    /// or a baseline that is missing or out of range.
+    /// or a baseline that is missing or out of range, or a language that is not a code.
     pub fn build(self) -> Result<BertScore> {
+        if let Some(language) = self.language.as_deref().filter(|code| !is_language(code)) {
+            let requirement = "a two-letter code such as `en`, or `en-sci`";
+            return Err(Error::parameter("language", language, requirement));
+        }
         match self.source()? {
             Source::Dir(path) => self.load(&path, known::folder_name(&path)),
             #[cfg(feature = "hub")]
@@ -152,20 +160,30 @@ impl BertScoreBuilder {
 
     fn load(self, path: &Path, name: String) -> Result<BertScore> {
         let folder = Folder::open(path)?;
-        let known = KnownModel::with_sample(folder.sample()?).or(KnownModel::named(&name));
-        let layer = self.layer_of(known)?;
-        let mut config = self.config(name, known)?;
-
+        let named = KnownModel::named(&name);
+        let lookalike = KnownModel::with_sample(folder.sample()?).filter(|_| named.is_none());
+        let layer = self.layer_of(named.or(lookalike.map(|(known, _)| known)))?;
         let model = folder.load(layer, !self.no_leading_space)?;
+
+        // Fine-tuning can leave any part of a model as it was, so all of it is compared.
+        let confirmed =
+            lookalike.filter(|&(_, whole)| folder.whole_fingerprint(&model) == Ok(whole));
+        let known = named.or(confirmed.map(|(known, _)| known));
+        // A lookalike has no right to the default layer that it was loaded with.
+        self.layer_of(known)?;
+
+        let mut config = self.config(name, known)?;
         let (fingerprint, leading_space) = (model.fingerprint, model.tokenizer.leading_space);
-        config.encoding = Some(Encoding { fingerprint, layer, leading_space, idf: None });
+        config.encoding = Some(Encoding { fingerprint, leading_space, idf: None });
         let engine = Engine { model: Arc::new(model), idf: None, progress: self.progress };
         Ok(BertScore::new(config, Some(engine)))
     }
 
     fn layer_of(&self, known: Option<KnownModel>) -> Result<usize> {
         let layer = self.layer.or(known.map(|known| known.layer));
-        layer.ok_or_else(|| unset("layer", "named for a model that bert-score does not list"))
+        layer.ok_or_else(|| {
+            unset("layer", "named for a model not known to be one that bert-score lists")
+        })
     }
 
     fn config(&self, name: String, known: Option<KnownModel>) -> Result<Config> {
@@ -177,14 +195,24 @@ impl BertScoreBuilder {
                 known::baseline(&model, self.layer_of(known)?, self.language.as_deref())?
             }
         };
-        let config =
-            Config { model, encoding: None, baseline, undefined_parts: self.undefined_parts };
+        let layer = self.layer_of(known).ok();
+        let config = Config {
+            model,
+            layer,
+            encoding: None,
+            baseline,
+            undefined_parts: self.undefined_parts,
+        };
         if config.has_valid_baseline() {
             Ok(config)
         } else {
             Err(Error::parameter("baseline", config.baseline, "at least -1 and below 1"))
         }
     }
+}
+
+fn is_language(code: &str) -> bool {
+    code == "en-sci" || matches!(code.as_bytes(), [b'a'..=b'z', b'a'..=b'z'])
 }
 
 impl fmt::Debug for BertScoreBuilder {

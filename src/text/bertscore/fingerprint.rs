@@ -10,6 +10,10 @@ impl Fingerprint {
         self.0 = (self.0.rotate_left(27) ^ word).wrapping_add(1).wrapping_mul(GOLDEN_RATIO);
     }
 
+    pub(super) fn add_bytes(&mut self, bytes: impl IntoIterator<Item = u8>) {
+        bytes.into_iter().for_each(|byte| self.add(byte.into()));
+    }
+
     pub(super) fn add_floats(&mut self, values: &[f32]) {
         // Two at a time, because the hundreds of millions in a model form one chain of products.
         let bits = |value: &f32| u64::from(value.to_bits());

@@ -12,12 +12,12 @@ const TOKENS_AT_ONCE: usize = 96;
 /// Precision, recall and F1, before any rescaling.
 pub(super) type Raw = [f64; 3];
 
-/// `None` if both texts are empty, if all of a text's weights are 0, or if F1 would be infinite.
+/// `None` if both texts are empty, if all of a text's weights are 0, or if precision and recall
+/// differ in sign. Both texts must have the same width.
 pub(super) fn compare(
     reference: &TokenEmbeddings,
     candidate: &TokenEmbeddings,
 ) -> Result<Option<Raw>> {
-    check::same_length(("reference row", reference.width), ("candidate row", candidate.width))?;
     let pairs = (reference.tokens() as u64).saturating_mul(candidate.tokens() as u64);
     check::limit("the product of the two texts' token counts", pairs, MAX_TOKEN_PAIRS)?;
     Ok(match (reference.is_empty(), candidate.is_empty()) {
@@ -34,8 +34,9 @@ fn greedy_match(reference: &TokenEmbeddings, candidate: &TokenEmbeddings) -> Opt
     if precision == 0.0 && recall == 0.0 {
         return Some([0.0; 3]);
     }
-    let f1 = 2.0 * precision * recall / (precision + recall);
-    f1.is_finite().then_some([precision, recall, f1])
+    // The harmonic mean of opposite signs lies outside them, and has no bound.
+    let opposite = precision.min(recall) < 0.0 && precision.max(recall) > 0.0;
+    (!opposite).then(|| [precision, recall, 2.0 * precision * recall / (precision + recall)])
 }
 
 /// With several references, precision, recall and F1 are each the best of their own kind.

@@ -102,7 +102,7 @@ impl BertScore {
     /// # Errors
     ///
     /// [`Error::Undefined`] if both sides are blank, if all of a text's tokens have weight 0, or
-    /// if precision is minus recall. [`Error::TooLarge`] for a text of over 8 MiB.
+    /// if precision and recall differ in sign. [`Error::TooLarge`] for a text of over 1 MiB.
     pub fn score(&self, references: impl References, candidate: &str) -> Result<BertScoreSegment> {
         self.segment_scores(&[references], &[candidate])?.pop().flatten().ok_or(UNDEFINED)
     }
@@ -148,7 +148,7 @@ impl BertScore {
     ///
     /// # Errors
     ///
-    /// [`Error::Undefined`] as for [`score`](Self::score), [`Error::LengthMismatch`] if the
+    /// [`Error::Undefined`] as for [`score`](Self::score), [`Error::InvalidParameter`] if the
     /// widths differ, and [`Error::TooLarge`] for over 2³² pairs of tokens.
     pub fn score_embeddings(
         &self,
@@ -240,6 +240,14 @@ fn match_embeddings(
 ) -> Result<Matched> {
     let mut matched = Matched::default();
     for reference in usable(references.iter(), segment, TokenEmbeddings::is_empty)? {
+        if reference.width != candidate.width {
+            let (theirs, ours) = (reference.width, candidate.width);
+            return Err(Error::parameter(
+                "a reference's width",
+                format_args!("{theirs} in segment {segment}, where the candidate's is {ours}"),
+                "the same",
+            ));
+        }
         matched.add_reference(matching::compare(reference, candidate)?);
     }
     Ok(matched)

@@ -16,6 +16,8 @@ use crate::{Error, Result, UndefinedParts, check};
 pub(super) struct Config {
     /// The model's name.
     pub(super) model: String,
+    /// `None` if the user brings the embeddings of an unknown model, and names no layer.
+    pub(super) layer: Option<usize>,
     /// `None` if the user brings the embeddings.
     pub(super) encoding: Option<Encoding>,
     /// The precision, recall and F1 that rescale to 0, or nothing.
@@ -30,7 +32,6 @@ pub(super) struct Config {
 pub(super) struct Encoding {
     /// The fingerprint of the tokenizer and of the weights used.
     pub(super) fingerprint: u64,
-    pub(super) layer: usize,
     pub(super) leading_space: bool,
     /// The fingerprint of the idf weights.
     pub(super) idf: Option<u64>,
@@ -58,6 +59,7 @@ impl Config {
     /// A loaded model is known by its fingerprint, whatever its folder was called.
     fn agrees_with(&self, other: &Self) -> bool {
         (self.encoding.is_some() || self.model == other.model)
+            && self.layer == other.layer
             && self.encoding == other.encoding
             && self.baseline == other.baseline
             && self.undefined_parts == other.undefined_parts
@@ -66,12 +68,13 @@ impl Config {
     /// The part of the signature that says where the embeddings come from.
     fn reading(&self) -> String {
         let model = self.model.escape_debug();
-        let Some(Encoding { fingerprint, layer, leading_space, idf }) = self.encoding else {
-            return format!("model:{model}");
+        let layer = self.layer.map_or(String::new(), |layer| format!("|layer:{layer}"));
+        let Some(Encoding { fingerprint, leading_space, idf }) = self.encoding else {
+            return format!("model:{model}{layer}");
         };
         let space = yes_no(leading_space);
         let idf = idf.map_or("no".into(), |idf| format!("{idf:016x}"));
-        format!("model:{model}|weights:{fingerprint:016x}|layer:{layer}|space:{space}|idf:{idf}")
+        format!("model:{model}|weights:{fingerprint:016x}{layer}|space:{space}|idf:{idf}")
     }
 
     /// The part that says what is done with their scores.
@@ -158,7 +161,7 @@ impl Totals {
 pub(super) const UNDEFINED: Error = Error::Undefined {
     metric: "BERTScore",
     reason: "both texts are blank, or all of a text's tokens have weight 0 (as under idf from a \
-             single reference), or precision and recall add up to 0",
+             single reference), or precision and recall differ in sign",
 };
 
 #[cfg(feature = "serde")]
@@ -167,8 +170,6 @@ impl crate::state::State for Totals {
 
     fn check(&self) -> Result<(), String> {
         use crate::state::require;
-        // Precision and recall that nearly cancel can make F1 this large, and no larger.
-        const MAX_F1: f64 = 4.0 / f64::EPSILON;
 
         require(self.config.has_valid_baseline(), "the baseline is not three values below 1")?;
         require(self.largest_count() <= check::MAX_COUNT, "a count is too large")?;
@@ -177,7 +178,7 @@ impl crate::state::State for Totals {
             self.truncated_candidates <= self.seen.segments,
             "more segments are truncated than were seen",
         )?;
-        let ranges = [(-1.0, 1.0), (-1.0, 1.0), (-MAX_F1, MAX_F1)];
+        let ranges = [(-1.0, 1.0); 3];
         require(self.sums.is_possible(self.seen.segments, ranges), "no input gives these sums")
     }
 }

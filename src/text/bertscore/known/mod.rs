@@ -12,14 +12,14 @@ const BASELINES: &str = include_str!("baselines.tsv");
 /// The hub's owners of the models that bert-score names without one.
 const OWNERS: [&str; 4] = ["google-bert/", "FacebookAI/", "distilbert/", "openai-community/"];
 
-/// What `Folder::sample` gives for the most common models.
-const SAMPLES: [(u64, &str); 6] = [
-    (0x7f54_c312_f954_389f, "bert-base-multilingual-cased"),
-    (0x85d2_a6fc_3ca9_5215, "bert-base-uncased"),
-    (0x9a3a_5930_17cf_9564, "distilbert-base-uncased"),
-    (0xc32e_d4aa_391d_5888, "roberta-base"),
-    (0xbec7_ad6a_8529_d872, "roberta-large"),
-    (0xc17b_25a0_cc96_399c, "xlm-roberta-base"),
+/// What `Folder::sample` and `Folder::whole_fingerprint` give for the most common models.
+const FINGERPRINTS: [(u64, u64, &str); 6] = [
+    (0x7f54_c312_f954_389f, 0x1cf0_6028_2015_676e, "bert-base-multilingual-cased"),
+    (0x85d2_a6fc_3ca9_5215, 0x5fa4_2f96_9e95_55ae, "bert-base-uncased"),
+    (0x9a3a_5930_17cf_9564, 0xbdee_7c13_5eaa_749f, "distilbert-base-uncased"),
+    (0xc32e_d4aa_391d_5888, 0xa074_1d33_1180_e100, "roberta-base"),
+    (0xbec7_ad6a_8529_d872, 0x0388_16b7_507f_7a35, "roberta-large"),
+    (0xc17b_25a0_cc96_399c, 0xfcd1_2ade_a08b_bfc2, "xlm-roberta-base"),
 ];
 
 #[derive(Clone, Copy)]
@@ -42,12 +42,16 @@ impl KnownModel {
         })
     }
 
-    pub(super) fn with_sample(sample: u64) -> Option<Self> {
-        SAMPLES.iter().find(|known| known.0 == sample).and_then(|known| Self::named(known.1))
+    /// The model that has this sample, and the whole fingerprint that would confirm it.
+    pub(super) fn with_sample(sample: u64) -> Option<(Self, u64)> {
+        let &(_, whole, name) = FINGERPRINTS.iter().find(|known| known.0 == sample)?;
+        Some((Self::named(name)?, whole))
     }
 }
 
-/// A folder's own name, or `OWNER/NAME` for the cache's `models--OWNER--NAME/snapshots/COMMIT`.
+/// `OWNER/NAME` for the cache's `models--OWNER--NAME/snapshots/COMMIT`, or else the folder's own
+/// name. Anyone can call a folder `roberta-large`, so that becomes `./roberta-large`, which names
+/// no known model.
 pub(super) fn folder_name(path: &Path) -> String {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
@@ -55,6 +59,7 @@ pub(super) fn folder_name(path: &Path) -> String {
         [.., model, snapshots, _] if snapshots == "snapshots" && model.starts_with("models--") => {
             model["models--".len()..].replace("--", "/")
         }
+        [.., name] if KnownModel::named(name).is_some() => format!("./{name}"),
         [.., name] => name.to_string(),
         [] => String::new(),
     }

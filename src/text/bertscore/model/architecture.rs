@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{read_json, unusable};
+use super::{read_json, refusal, unusable};
 use crate::Result;
 
 /// The kinds of model that can be run. They differ only in names and in their embeddings.
@@ -89,10 +89,7 @@ impl Architecture {
     }
 
     fn parse(config: &Value) -> Result<Self, String> {
-        let refuse = |key: &str, wanted: &str| match config.get(key) {
-            Some(value) => format!("`{key}` is {value}, but must be {wanted}"),
-            None => format!("it has no `{key}`"),
-        };
+        let refuse = |key: &str, wanted: &str| refusal(config, key, wanted);
         let family = match config["model_type"].as_str() {
             Some("bert") => Family::Bert,
             Some("roberta") => Family::Roberta,

@@ -123,6 +123,18 @@ impl Encoder {
                 .collect::<Result<_>>()?,
         })
     }
+
+    /// Adds the blocks that `load` left out to `fingerprint`, without keeping them.
+    pub(super) fn add_later_blocks(
+        &self,
+        tensors: &Tensors,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<()> {
+        let Architecture { family, blocks, .. } = self.architecture;
+        let mut loader = Loader { tensors, architecture: self.architecture, fingerprint };
+        (self.blocks.len()..blocks)
+            .try_for_each(|block| loader.block(&family.block_names(block)).map(drop))
+    }
 }
 
 /// Sets `scratch.inner` to `softmax(Q·Kᵀ / √d)·V`, for each head within each text.
