@@ -19,6 +19,8 @@ const MODEL_VARIABLE: &str = "METRICS_TEST_MODEL";
 enum Behavior {
     Serve,
     CutOffWeights,
+    StallInWeights,
+    StaySilent,
     Refuse,
 }
 
@@ -42,12 +44,19 @@ impl Hub {
         let (behavior, requests) = (Arc::clone(&hub.behavior), Arc::clone(&hub.requests));
         let folders: Vec<_> = folders.iter().map(|folder| folder.path().to_owned()).collect();
         std::thread::spawn(move || {
+            let mut stalled = Vec::new();
             for stream in listener.incoming().flatten() {
                 let lines = BufReader::new(&stream).lines().map_while(Result::ok);
                 let request =
                     lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
                 requests.lock().unwrap().push(request.clone());
-                answer(stream, &request, &folders, *behavior.lock().unwrap());
+                let behavior = *behavior.lock().unwrap();
+                if behavior != Behavior::StaySilent {
+                    answer(&stream, &request, &folders, behavior);
+                }
+                if matches!(behavior, Behavior::StallInWeights | Behavior::StaySilent) {
+                    stalled.push(stream);
+                }
             }
         });
         hub
@@ -75,9 +84,10 @@ impl Hub {
     }
 }
 
-fn answer(mut stream: TcpStream, request: &str, folders: &[PathBuf], behavior: Behavior) {
+fn answer(mut stream: &TcpStream, request: &str, folders: &[PathBuf], behavior: Behavior) {
     let url = request.split(' ').nth(1).unwrap_or_default();
-    let (model, file) = url.split_once("/resolve/main/").unwrap_or_default();
+    let (model, file) = url.split_once("/resolve/").unwrap_or_default();
+    let (_revision, file) = file.split_once('/').unwrap_or_default();
     let folder =
         folders.iter().find(|folder| folder.ends_with(model.trim_start_matches("/tests/")));
     let (status, mut body) = match folder.map(|folder| std::fs::read(folder.join(file))) {
@@ -93,7 +103,7 @@ fn answer(mut stream: TcpStream, request: &str, folders: &[PathBuf], behavior: B
     );
     if request.starts_with("HEAD") {
         body.clear();
-    } else if behavior == Behavior::CutOffWeights && file == "model.safetensors" {
+    } else if behavior != Behavior::Serve && file == "model.safetensors" {
         body.truncate(body.len() / 2);
     }
     let _ = stream.write_all(&[head.as_bytes(), &body].concat());
@@ -111,7 +121,9 @@ fn downloads_fail_clearly_and_a_cached_model_needs_no_network() {
     }
     let (model, mut unsupported) = (Tiny::new("bert"), Tiny::new("bert"));
     unsupported.config["model_type"] = json!("t5");
-    let folders = [model.save(), unsupported.save_as("t5")];
+    let folders = [model.save(), unsupported.save_as("t5"), model.save_as("short")];
+    folders[2].write("tokenizer_config.json", r#"{"model_max_length": 3}"#);
+    let impatient = [("HF_HUB_DOWNLOAD_TIMEOUT", "3")];
     let hub = Hub::start(&folders);
 
     for (name, behavior, variables, words) in [
@@ -120,6 +132,8 @@ fn downloads_fail_clearly_and_a_cached_model_needs_no_network() {
         ("tests/tiny", Behavior::Refuse, &[], "config.json: Forbidden"),
         ("tests/tiny", Behavior::Serve, &[("HF_HUB_OFFLINE", "1")], "not in the cache"),
         ("tests/tiny", Behavior::CutOffWeights, &[], "`tests/tiny`: model.safetensors"),
+        ("tests/tiny", Behavior::StallInWeights, &impatient, "nothing arrived for 3 s"),
+        ("tests/tiny", Behavior::StaySilent, &impatient, "config.json: nothing arrived"),
         ("../tiny", Behavior::Serve, &[], "of the form `owner/name`"),
     ] {
         let (outcome, _) = hub.load(name, behavior, variables);
@@ -133,5 +147,16 @@ fn downloads_fail_clearly_and_a_cached_model_needs_no_network() {
     // The download that was cut off has left nothing behind that passes for the file.
     let expected = format!("{:?}", model.scorer().score("a b", "c"));
     assert_eq!(hub.load("tests/tiny", Behavior::Serve, &[]).0, expected);
-    assert_eq!(hub.load("tests/tiny", Behavior::Refuse, &[]), (expected, String::new()));
+    assert_eq!(hub.load("tests/tiny", Behavior::Refuse, &[]), (expected.clone(), String::new()));
+
+    let cut = format!("{:?}", folders[2].builder().build().unwrap().score("a b", "c"));
+    assert_ne!(cut, expected);
+    assert_eq!(hub.load("tests/short", Behavior::Serve, &[]).0, cut);
+    assert_eq!(hub.load("tests/short", Behavior::Refuse, &[]), (cut.clone(), String::new()));
+
+    // A cache without the optional file works offline, and is completed online.
+    let snapshot = format!("hub/models--tests--short/snapshots/{:040}", 7);
+    std::fs::remove_file(hub.home.path().join(snapshot).join("tokenizer_config.json")).unwrap();
+    assert_eq!(hub.load("tests/short", Behavior::Refuse, &[]).0, expected);
+    assert_eq!(hub.load("tests/short", Behavior::Serve, &[]).0, cut);
 }

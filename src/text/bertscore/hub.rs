@@ -1,11 +1,19 @@
 //! Fetches models from the Hugging Face hub into its usual cache.
 
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
 
-use hf_hub::{HFClientBuilder, HFError};
+use hf_hub::progress::{Progress, ProgressEvent, ProgressHandler};
+use hf_hub::{HFClientBuilder, HFError, HFResult};
 
-use super::model::{self, CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE};
+use super::model::{
+    self, CONFIG_FILE, CONVERSION_HINT, SETTINGS_FILE, TOKENIZER_FILE, WEIGHTS_FILE,
+};
 use crate::{Error, Result};
+
+/// How many seconds a download may be silent, unless `HF_HUB_DOWNLOAD_TIMEOUT` says.
+const PATIENCE: u64 = 30;
 
 /// hf-hub waits ten seconds for another process that is downloading the same file. This many
 /// waits make ten minutes.
@@ -27,7 +35,21 @@ pub(super) fn fetch(name: &str) -> Result<PathBuf> {
     if !is_model_name(name) {
         return Err(Error::parameter("the model's name", name, "of the form `owner/name`"));
     }
-    cached(name).map_or_else(|| download(name), Ok)
+    if let Some(folder) = cached(name) {
+        return Ok(folder);
+    }
+    let get = |file: &'static str| {
+        let missing = || failed(name, format!("{file} is not there; {CONVERSION_HINT}"));
+        download(name, "main", file)?.ok_or_else(missing)
+    };
+    let absent = || failed(name, format!("{CONFIG_FILE} is not there: is the name right?"));
+    // An unsupported model is refused before its weights are fetched.
+    model::check_config(&download(name, "main", CONFIG_FILE)?.ok_or_else(absent)?)?;
+    download(name, "main", SETTINGS_FILE)?;
+    get(TOKENIZER_FILE)?;
+    let mut folder = get(WEIGHTS_FILE)?;
+    folder.pop();
+    Ok(folder)
 }
 
 /// The name becomes part of a URL and of a path.
@@ -42,36 +64,74 @@ fn is_model_name(name: &str) -> bool {
 fn cached(name: &str) -> Option<PathBuf> {
     let model = hf_hub::resolve_cache_dir().join(format!("models--{}", name.replace('/', "--")));
     let commit = std::fs::read_to_string(model.join("refs/main")).ok()?;
-    let folder = model.join("snapshots").join(commit.trim());
-    let files = [CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE];
-    files.iter().all(|file| folder.join(file).exists()).then_some(folder)
+    let commit = commit.trim();
+    let folder = model.join("snapshots").join(commit);
+    if ![CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE].iter().all(|file| folder.join(file).exists()) {
+        return None;
+    }
+    // Another program may have cached the model without asking for its optional file.
+    let places = [&folder, &model.join(".no_exist").join(commit)];
+    if !places.iter().any(|place| place.join(SETTINGS_FILE).exists()) {
+        // A cached model must load even if the hub is out of reach.
+        let _ = download(name, commit, SETTINGS_FILE);
+    }
+    Some(folder)
 }
 
-fn download(name: &str) -> Result<PathBuf> {
-    let failed = |reason: String| Error::Download { model: name.to_owned(), reason };
-    let offline = std::env::var("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
-    if ["1", "on", "yes", "true"].contains(&offline.as_str()) {
-        return Err(failed("it is not in the cache, and HF_HUB_OFFLINE is set".into()));
-    }
-    let client = HFClientBuilder::new().build_sync().map_err(|error| failed(with_cause(&error)))?;
-    let (owner, model) = hf_hub::split_id(name);
-    let repository = client.model(owner, model);
-    let get = |file: &str| {
-        let attempt = || repository.download_file().filename(file).send();
-        let mut attempts = std::iter::repeat_with(attempt).take(LOCK_WAITS);
-        let settled =
-            attempts.find(|result| !matches!(result, Err(HFError::CacheLockTimeout { .. })));
-        settled
-            .unwrap_or_else(attempt)
-            .map_err(|error| failed(format!("{file}: {}", with_cause(&error))))
-    };
+fn failed(name: &str, reason: String) -> Error {
+    Error::Download { model: name.to_owned(), reason }
+}
 
-    // An unsupported model is refused before its weights are fetched.
-    model::check_config(&get(CONFIG_FILE)?)?;
-    get(TOKENIZER_FILE)?;
-    let mut folder = get(WEIGHTS_FILE)?;
-    folder.pop();
-    Ok(folder)
+/// The file's place in the cache, or `None` if the model has no such file.
+///
+/// hf-hub has no timeout, so it runs on a thread that is left behind if it falls silent.
+fn download(name: &str, revision: &str, file: &'static str) -> Result<Option<PathBuf>> {
+    let variable = |name: &str| std::env::var(name).unwrap_or_default().to_lowercase();
+    if ["1", "on", "yes", "true"].contains(&variable("HF_HUB_OFFLINE").as_str()) {
+        return Err(failed(name, "it is not in the cache, and HF_HUB_OFFLINE is set".into()));
+    }
+    let patience = variable("HF_HUB_DOWNLOAD_TIMEOUT").parse().unwrap_or(PATIENCE);
+
+    let (sender, news) = mpsc::channel();
+    let (model, revision) = (name.to_owned(), revision.to_owned());
+    let worker = std::thread::Builder::new().spawn(move || {
+        let result = transfer(&model, &revision, file, Progress::new(Heartbeat(sender.clone())));
+        let _ = sender.send(Some(result));
+    });
+    worker.map_err(|error| failed(name, error.to_string()))?;
+    let reason = loop {
+        match news.recv_timeout(Duration::from_secs(patience)) {
+            Ok(None) => {}
+            Ok(Some(Ok(path))) => return Ok(Some(path)),
+            Ok(Some(Err(HFError::EntryNotFound { .. }))) => return Ok(None),
+            Ok(Some(Err(error))) => break with_cause(&error),
+            Err(RecvTimeoutError::Timeout) => break format!("nothing arrived for {patience} s"),
+            Err(RecvTimeoutError::Disconnected) => break "the download stopped".into(),
+        }
+    };
+    Err(failed(name, format!("{file}: {reason}")))
+}
+
+fn transfer(name: &str, revision: &str, file: &str, progress: Progress) -> HFResult<PathBuf> {
+    let (owner, model) = hf_hub::split_id(name);
+    let client = HFClientBuilder::new().build_sync()?;
+    let repository = client.model(owner, model);
+    let attempt = || {
+        let request = repository.download_file().filename(file).revision(revision);
+        request.progress(progress.clone()).send()
+    };
+    let mut attempts = std::iter::repeat_with(attempt).take(LOCK_WAITS);
+    let settled = attempts.find(|result| !matches!(result, Err(HFError::CacheLockTimeout { .. })));
+    settled.unwrap_or_else(attempt)
+}
+
+/// Sends `None` at each sign of life, on the channel that will carry the result.
+struct Heartbeat(Sender<Option<HFResult<PathBuf>>>);
+
+impl ProgressHandler for Heartbeat {
+    fn on_progress(&self, _: &ProgressEvent) {
+        let _ = self.0.send(None);
+    }
 }
 
 /// A request's own message says only that it failed. The last error in its chain says why.
