@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use metrics::classification::{self, Average, ConfusionMatrix};
 use metrics::regression::{self, RegressionStats};
-use metrics::text::{self, Bleu, Meteor, Rouge};
+use metrics::text::{self, Bleu, Meteor, Rouge, Wer};
 use metrics::{Result, Update, ranking};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -107,7 +107,7 @@ fn texts() {
             .map(|step| (0..len).map(|at| format!("w{} ", at * step % len)).collect::<String>())
     };
     row("ROUGE-L, distinct words", 200_000, distinct, |[r, c]| text::rouge_l(r, c));
-    row("WER, distinct words", 200_000, distinct, |[r, c]| text::wer(r, c));
+    row("WER, distinct words", 200_000, distinct, |[r, c]| Wer::default().score(r, c));
 
     let repeated = |len| [len, len * 3 / 4].map(|len| "a ".repeat(len));
     row("BLEU, copies of one word", 1_000_000, repeated, |[r, c]| text::bleu(r, c));

@@ -14,6 +14,9 @@ const MAX_CELLS: u64 = 100_000_000_000;
 /// Tracing back keeps this many columns, 1 MB, before it trades time for memory.
 const COLUMNS_KEPT: usize = 1 << 16;
 
+/// The strips computed together, so that the CPU has work while each waits for its last column.
+const ABREAST: usize = 4;
+
 /// One column of one strip.
 pub(crate) type Column = [u64; 2];
 
@@ -48,14 +51,11 @@ impl Strips {
     pub(crate) fn sweep<R: Recurrence>(
         &mut self,
         pair: Pair<'_>,
-        mut visit: impl FnMut(Column, usize),
+        visit: impl FnMut(Column, usize),
     ) -> Result<()> {
         check_table_size(pair.reference.len(), pair.candidate.len())?;
         let carries = refill(&mut self.carries, pair.candidate.len(), R::FIRST_CARRY);
-        for strip in pair.reference.chunks(64) {
-            let strip = Pair { reference: strip, ..pair };
-            visit(run::<R>(&mut self.masks, strip, carries, |_, _| {}), strip.reference.len());
-        }
+        run::<R>(&mut self.masks, pair, carries, |_, _, _| {}, visit);
         Ok(())
     }
 
@@ -82,58 +82,94 @@ impl Strips {
         let (group_rows, groups) = if strips * width <= COLUMNS_KEPT {
             (rows, 1)
         } else {
-            let group_rows = 64 * (strips / size_of::<Column>()).isqrt().max(1);
+            let group_rows =
+                64 * (strips / size_of::<Column>()).isqrt().max(1).next_multiple_of(ABREAST);
             (group_rows, rows.div_ceil(group_rows))
         };
-        let strips_of = |group: usize| {
-            pair.reference[group * group_rows..rows.min((group + 1) * group_rows)].chunks(64)
-        };
+        let rows_of =
+            |group: usize| &pair.reference[group * group_rows..rows.min((group + 1) * group_rows)];
 
         let carries = refill(&mut self.carries, groups * width, R::FIRST_CARRY);
         for group in 1..groups {
             carries.copy_within((group - 1) * width..group * width, group * width);
-            for reference in strips_of(group - 1) {
-                let carries = &mut carries[group * width..];
-                run::<R>(&mut self.masks, Pair { reference, ..pair }, carries, |_, _| {});
-            }
+            let above = Pair { reference: rows_of(group - 1), ..pair };
+            run::<R>(
+                &mut self.masks,
+                above,
+                &mut carries[group * width..],
+                |_, _, _| {},
+                |_, _| {},
+            );
         }
 
         let mut column = width;
         for group in (0..groups).rev() {
-            let (candidate, stride) = (&pair.candidate[..column], column + 1);
-            if self.columns.len() < strips_of(group).len() * stride {
-                self.columns.resize(strips_of(group).len() * stride, [0; 2]);
+            let (reference, candidate) = (rows_of(group), &pair.candidate[..column]);
+            let (strips, stride) = (reference.chunks(64), column + 1);
+            if self.columns.len() < strips.len() * stride {
+                self.columns.resize(strips.len() * stride, [0; 2]);
             }
-            for (index, reference) in strips_of(group).enumerate() {
-                let kept = &mut self.columns[index * stride..][..stride];
-                kept[0] = R::FIRST_COLUMN;
-                let (strip, carries) =
-                    (Pair { reference, candidate, ..pair }, &mut carries[group * width..]);
-                run::<R>(&mut self.masks, strip, carries, |at, column| kept[at + 1] = column);
-            }
-            for (index, reference) in strips_of(group).enumerate().rev() {
-                let kept = &self.columns[index * stride..][..=column];
-                column = walk(group * group_rows + index * 64, reference, kept);
+            let kept = &mut self.columns[..];
+            (0..strips.len()).for_each(|strip| kept[strip * stride] = R::FIRST_COLUMN);
+            run::<R>(
+                &mut self.masks,
+                Pair { reference, candidate, ..pair },
+                &mut carries[group * width..],
+                |strip, at, column| kept[strip * stride + at + 1] = column,
+                |_, _| {},
+            );
+            for (strip, rows) in strips.enumerate().rev() {
+                let kept = &kept[strip * stride..][..=column];
+                column = walk(group * group_rows + strip * 64, rows, kept);
             }
         }
         Ok(())
     }
 }
 
-/// Computes one strip, shows `keep` each column, and returns the last.
+/// Computes a pair's strips. `keep` sees each column with its strip and its place, and `finish`
+/// sees each strip's last column with its number of rows.
 #[inline(always)]
 fn run<R: Recurrence>(
     masks: &mut Masks,
-    strip: Pair<'_>,
+    pair: Pair<'_>,
     carries: &mut [u8],
-    mut keep: impl FnMut(usize, Column),
-) -> Column {
-    masks.with(strip.reference, strip.id_count, |masks: &[[u64; 1]]| {
-        let mut column = R::FIRST_COLUMN;
-        for (at, (&id, carry)) in strip.candidate.iter().zip(carries).enumerate() {
-            column = R::step(column, masks[id as usize][0], carry);
-            keep(at, column);
+    mut keep: impl FnMut(usize, usize, Column),
+    mut finish: impl FnMut(Column, usize),
+) {
+    for (index, reference) in pair.reference.chunks(64 * ABREAST).enumerate() {
+        let keep = |strip, at, column| keep(index * ABREAST + strip, at, column);
+        let (band, finish) = (Pair { reference, ..pair }, &mut finish);
+        match reference.len().div_ceil(64) {
+            1 => run_abreast::<R, 1>(masks, band, carries, keep, finish),
+            2 => run_abreast::<R, 2>(masks, band, carries, keep, finish),
+            3 => run_abreast::<R, 3>(masks, band, carries, keep, finish),
+            _ => run_abreast::<R, ABREAST>(masks, band, carries, keep, finish),
         }
-        column
-    })
+    }
+}
+
+#[inline(always)]
+fn run_abreast<R: Recurrence, const STRIPS: usize>(
+    masks: &mut Masks,
+    band: Pair<'_>,
+    carries: &mut [u8],
+    mut keep: impl FnMut(usize, usize, Column),
+    mut finish: impl FnMut(Column, usize),
+) {
+    let mut columns = [R::FIRST_COLUMN; STRIPS];
+    masks.with(band.reference, band.id_count, |masks: &[[u64; STRIPS]]| {
+        for (at, (&id, handed)) in band.candidate.iter().zip(carries).enumerate() {
+            let (matches, mut carry) = (&masks[id as usize], *handed);
+            for strip in 0..STRIPS {
+                columns[strip] = R::step(columns[strip], matches[strip], &mut carry);
+                keep(strip, at, columns[strip]);
+            }
+            *handed = carry;
+        }
+    });
+    columns
+        .into_iter()
+        .zip(band.reference.chunks(64))
+        .for_each(|(last, rows)| finish(last, rows.len()));
 }

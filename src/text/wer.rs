@@ -23,7 +23,7 @@ use crate::{Error, Result};
 /// # Ok::<(), metrics::Error>(())
 /// ```
 pub fn wer(reference: &str, candidate: &str) -> Result<f64> {
-    batch::score(&Options::<WORDS>::default(), reference, candidate)
+    batch::score(&Options::<WORDS>::RATE_ONLY, reference, candidate)
 }
 
 /// The [`wer`] of a corpus: all its edits over all its references' words.
@@ -31,12 +31,12 @@ pub fn corpus_wer(
     references: &[impl References],
     candidates: &[impl AsRef<str> + Sync],
 ) -> Result<f64> {
-    Ok(batch::report(&Options::<WORDS>::default(), references, candidates)?.score)
+    Ok(batch::report(&Options::<WORDS>::RATE_ONLY, references, candidates)?.score)
 }
 
 /// The character error rate: [`wer`] on characters. The ends are trimmed, and inner spaces count.
 pub fn cer(reference: &str, candidate: &str) -> Result<f64> {
-    batch::score(&Options::<CHARACTERS>::default(), reference, candidate)
+    batch::score(&Options::<CHARACTERS>::RATE_ONLY, reference, candidate)
 }
 
 /// The [`cer`] of a corpus: all its edits over all its references' characters.
@@ -44,7 +44,7 @@ pub fn corpus_cer(
     references: &[impl References],
     candidates: &[impl AsRef<str> + Sync],
 ) -> Result<f64> {
-    Ok(batch::report(&Options::<CHARACTERS>::default(), references, candidates)?.score)
+    Ok(batch::report(&Options::<CHARACTERS>::RATE_ONLY, references, candidates)?.score)
 }
 
 text_accumulator! {
@@ -146,9 +146,14 @@ struct Options<const BY_WORDS: bool> {
     /// Only words have one.
     tokenizer: Option<Tokenizer>,
     lowercase: bool,
+    /// Whether the kinds of edit go unreported, which saves tracing the alignment.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    rate_only: bool,
 }
 
 impl<const BY_WORDS: bool> Options<BY_WORDS> {
+    const RATE_ONLY: Self = Self { tokenizer: None, lowercase: false, rate_only: true };
+
     fn tokenizer(&self) -> &Tokenizer {
         self.tokenizer.as_ref().unwrap_or(&Tokenizer::Whitespace)
     }
@@ -200,14 +205,23 @@ impl<const BY_WORDS: bool> Metric for Options<BY_WORDS> {
     }
 
     fn add_ids(&self, segment: &Segment, strips: &mut Strips, edits: &mut Edits) -> Result<()> {
-        match segment.references().len() {
-            1 => edit_distance::edits(strips, segment.pair(0)).map(|more| edits.add(&more)),
-            count => Err(Error::parameter(
+        let count = segment.references().len();
+        if count != 1 {
+            return Err(Error::parameter(
                 "a segment's number of references",
                 count,
                 "1 for WER and CER",
-            )),
+            ));
         }
+        let pair = segment.pair(0);
+        edits.add(&if self.rate_only {
+            // The rate does not depend on the kinds, so every edit may as well be an insertion.
+            let insertions = edit_distance::distance(strips, pair)? as u64;
+            Edits { hits: pair.reference.len() as u64, insertions, ..Edits::default() }
+        } else {
+            edit_distance::edits(strips, pair)?
+        });
+        Ok(())
     }
 
     fn score(&self, edits: &Edits) -> Result<f64> {

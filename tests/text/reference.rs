@@ -27,6 +27,8 @@ fn tokenizers() {
             let tokens = name.parse::<Tokenizer>().unwrap().tokenize(text).unwrap();
             assert_eq!(tokens.join(" "), expected.as_str().unwrap(), "{name} on {text:?}");
         }
+        let ascii = text.replace(|c: char| !c.is_ascii(), "");
+        assert_eq!(Tokenizer::Words.tokenize(&ascii), Tokenizer::RougeScore.tokenize(&ascii));
     }
 }
 

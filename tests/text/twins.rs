@@ -68,6 +68,8 @@ proptest! {
             tokens.iter().map(|&token| char::from(token + b'A' + token % 2 * 128)).collect()
         };
         let by_characters = report(&Cer::default(), &[characters(&reference)], &[characters(&candidate)]);
+        let rate = text::wer(&words(&reference), &words(&candidate));
+        prop_assert_eq!(rate, Ok(expected as f64 / reference.len() as f64));
         for actual in [by_words.unwrap(), by_characters.unwrap()] {
             prop_assert_eq!(actual.substitutions + actual.deletions + actual.insertions, expected);
             let candidate_len = actual.hits + actual.substitutions + actual.insertions;

@@ -71,9 +71,12 @@ fn varied(rows: &Rows<'_>) {
         };
         // These peers hold a full table, which for a book is gigabytes.
         if texts.name != "a book" {
+            rows.cer(texts, 2.0);
+        }
+        // Nor can they find Chinese words.
+        if !matches!(texts.name, "a book" | "Chinese") {
             rows.ter(&texts.first(ter_segments), 2.0);
             rows.wer(texts, 2.0);
-            rows.cer(texts, 2.0);
         }
     }
 }
