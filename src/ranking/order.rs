@@ -5,14 +5,19 @@
 //! items with equal keys are then compared by their full scores and their ids.
 
 use std::cmp::Ordering;
+use std::hint::black_box;
 
-use fearless_simd::{dispatch, i32x16, prelude::*};
+use fearless_simd::{dispatch, i32x16, i64x8, prelude::*};
 
 use super::query::check_length;
 use crate::{Float, Result, check, simd};
 
 /// Keys are scanned this many at a time.
 const BLOCK: usize = 64;
+
+/// So many leaders are sorted quicker by comparing all pairs, which takes no branch.
+const FEWEST_COUNTED: usize = 24;
+const MOST_COUNTED: usize = 128;
 
 /// Reusable memory for ordering scores.
 #[derive(Default)]
@@ -48,6 +53,11 @@ impl Order {
         depth: usize,
     ) -> Result<impl Iterator<Item = usize> + use<'_, Id, S>> {
         check::same_length(("ids", ids.len()), ("scores", scores.len()))?;
+        if size_of::<Id>() <= 8 && size_of_val(ids) <= 64 * depth.min(1024) {
+            // Most cache lines of the ids will be needed, and they arrive far quicker in order.
+            let line = 64 / size_of::<Id>().max(1);
+            black_box(ids.iter().step_by(line).filter(|&id| *id == ids[0]).count());
+        }
         let leaders = self.leaders(scores, depth)?;
         let top =
             settle(leaders, depth, |a, b| by_score(scores, a, b).then_with(|| ids[b].cmp(&ids[a])));
@@ -70,8 +80,11 @@ impl Order {
     /// All items whose keys reach some bar, sorted by key. There are at least `depth`, if possible.
     fn leaders<S: Float>(&mut self, scores: &[S], depth: usize) -> Result<&mut [Leader]> {
         check_length(scores.len())?;
-        self.keys.clear();
-        self.keys.extend(scores.iter().map(|score| key(score.widen() as f32)));
+        self.keys.resize(scores.len(), 0);
+        let keys = &mut self.keys[..];
+        dispatch!(simd::level(), _ => {
+            keys.iter_mut().zip(scores).for_each(|(slot, score)| *slot = key(score.widen() as f32));
+        });
         if !self.select(depth) {
             check::finite("scores", scores)?;
         }
@@ -84,7 +97,11 @@ impl Order {
         leaders.clear();
         let (lowest, highest) =
             dispatch!(simd::level(), simd => select_leaders(simd, keys, depth, leaders));
-        leaders.sort_unstable();
+        if (FEWEST_COUNTED..=MOST_COUNTED).contains(&leaders.len()) {
+            dispatch!(simd::level(), simd => sort_by_counting(simd, leaders));
+        } else {
+            leaders.sort_unstable();
+        }
         lowest >= key(f32::MIN) && highest <= key(f32::MAX)
     }
 }
@@ -164,6 +181,25 @@ fn select_leaders<V: Simd>(
         }
     }
     (lowest, highest)
+}
+
+/// Puts each leader after as many as are below it. No two are equal.
+#[inline(always)]
+fn sort_by_counting<V: Simd>(simd: V, leaders: &mut [Leader]) {
+    let mut unsorted = [0; MOST_COUNTED];
+    unsorted.iter_mut().zip(&*leaders).for_each(|(copy, leader)| *copy = leader.0);
+    let (all, zero, one) =
+        (&unsorted[..leaders.len()], i64x8::splat(simd, 0), i64x8::splat(simd, 1));
+    for (group, real) in unsorted.as_chunks::<8>().0.iter().zip(all.chunks(8)) {
+        let group = i64x8::from_slice(simd, group);
+        let mut places = zero;
+        for &other in all {
+            places += group.simd_gt(other).select(one, zero);
+        }
+        for (&leader, place) in real.iter().zip(places.to_array()) {
+            leaders[place as usize] = Leader(leader);
+        }
+    }
 }
 
 /// A bit for each key that is at least `bar`.
