@@ -15,7 +15,8 @@ impl Masks {
         work: impl FnOnce(&[[u64; WORDS]]) -> T,
     ) -> T {
         if self.0.len() < id_count * WORDS {
-            self.0.resize(id_count * WORDS, 0);
+            // Fresh zeros take no memory until they are written, and few ids of a long text are.
+            self.0 = vec![0; (id_count * WORDS).max(2 * self.0.len())];
         }
         let masks = self.0.as_chunks_mut::<WORDS>().0;
         for (position, &id) in reference.iter().enumerate() {

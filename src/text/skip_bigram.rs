@@ -2,7 +2,7 @@
 
 use super::occurrences::{NOWHERE, Occurrences};
 use super::scratch::reset_ids;
-use super::segment::Pair;
+use super::segment::{Pair, Segment};
 use crate::{Result, check};
 
 /// A few seconds of work: with no limit on the gap, two texts of 250,000 words of ordinary prose.
@@ -25,27 +25,40 @@ pub(crate) struct SkipMatcher {
 }
 
 impl SkipMatcher {
-    pub(crate) fn matches(&mut self, pair: Pair<'_>, reach: usize) -> Result<u64> {
+    /// Refuses a segment whose pairs would together take too long.
+    pub(crate) fn check_size(&mut self, segment: &Segment, reach: usize) -> Result<()> {
+        let tokens =
+            segment.pairs().map(|pair| (pair.reference.len() + pair.candidate.len()) as u64);
+        if tokens.sum::<u64>().saturating_mul(segment.candidate().len().min(reach) as u64)
+            <= MAX_STEPS
+        {
+            return Ok(());
+        }
+        let steps = segment.pairs().map(|pair| {
+            self.read(pair);
+            let tokens: usize = self.sides.iter().map(|side| side.ids.len()).sum();
+            tokens as u64 * self.sides[0].distinct_ids().count().min(reach) as u64
+        });
+        check::limit("the number of skip-bigrams to compare", steps.sum(), MAX_STEPS)
+    }
+
+    fn read(&mut self, pair: Pair<'_>) {
         let present = reset_ids(&mut self.present, pair.id_count, pair.ids(), [false; 2]);
         let texts = [pair.reference, pair.candidate];
         for (side, ids) in texts.iter().enumerate() {
             ids.iter().for_each(|&id| present[id as usize][side] = true);
         }
-        let is_shared = |id: u32| present[id as usize] == [true; 2];
         for (side, ids) in self.sides.iter_mut().zip(texts) {
-            side.read(ids, pair.id_count, is_shared);
+            side.read(ids, pair.id_count, |id| present[id as usize] == [true; 2]);
         }
-        let [reference, candidate] = &self.sides;
-        let firsts =
-            (0..).zip(&reference.ids).filter(|&(at, &id)| reference.occurrences.top(id) == at);
-        let shared_ids = firsts.map(|(_, &id)| id);
-        let steps = (reference.ids.len() + candidate.ids.len()) as u64
-            * shared_ids.clone().count().min(reach) as u64;
-        check::limit("the number of skip-bigrams to compare", steps, MAX_STEPS)?;
+    }
 
+    pub(crate) fn matches(&mut self, pair: Pair<'_>, reach: usize) -> u64 {
+        self.read(pair);
+        let [reference, candidate] = &self.sides;
         let unclaimed = reset_ids(&mut self.unclaimed, pair.id_count, [], 0);
         let mut matches = 0;
-        for first in shared_ids {
+        for first in reference.distinct_ids() {
             reference.followers(first, reach, |id, copies| unclaimed[id] += copies);
             candidate.followers(first, reach, |id, copies| {
                 let claimed = unclaimed[id].min(copies);
@@ -54,7 +67,7 @@ impl SkipMatcher {
             });
             reference.followers(first, reach, |id, _| unclaimed[id] = 0);
         }
-        Ok(matches)
+        matches
     }
 }
 
@@ -81,6 +94,11 @@ impl Side {
         self.positions.truncate(len);
         self.occurrences.restart(id_count, len);
         (0..len).rev().for_each(|index| self.occurrences.push(self.ids[index], index as u32));
+    }
+
+    fn distinct_ids(&self) -> impl Iterator<Item = u32> {
+        let firsts = (0..).zip(&self.ids).filter(|&(at, &id)| self.occurrences.top(id) == at);
+        firsts.map(|(_, &id)| id)
     }
 
     /// Visits each token within `reach` after some copy of `first`, with how many such copies

@@ -94,6 +94,16 @@ fn quadratic_work_past_its_limit_is_refused() {
 }
 
 #[test]
+fn the_limits_cover_all_of_a_segments_references() {
+    let text = "a b ".repeat(120_000);
+    assert_too_large(text::rouge_l([&text; 2], &text));
+    assert_too_large(text::rouge_lsum([&text; 2], &text));
+    assert_too_large(text::ter([&text; 5], &text));
+    let distinct = numbered(0..60_000);
+    assert_too_large(text::rouge_s([&distinct; 2], &distinct, None));
+}
+
+#[test]
 fn a_segment_past_its_limit_is_refused_before_it_is_read() {
     let endless = [(); usize::MAX];
     assert_too_large(ngram::counts(&endless, 1));

@@ -28,7 +28,8 @@ pub fn rouge_n(references: impl References, candidate: &str, order: usize) -> Re
 
 /// ROUGE-L: the longest common subsequence of a candidate and its best reference.
 ///
-/// It runs across line breaks. The product of the two lengths may be up to 10¹¹.
+/// It runs across line breaks. The candidate's length times that of all its references may be up to
+/// 10¹¹.
 pub fn rouge_l(references: impl References, candidate: &str) -> Result<RougeScore> {
     rouge(references, candidate, RougeVariant::L)
 }

@@ -1,6 +1,6 @@
 //! ROUGE's options, and the way from a segment to its scores under them.
 
-use super::overlap::{Counter, Overlap};
+use super::overlap::{Counter, Overlap, reach};
 use super::variant::ByVariant;
 use super::{RougeReport, RougeScore, RougeScores, RougeVariant};
 use crate::text::metric::{Metric, Seen, Totals};
@@ -9,6 +9,7 @@ use crate::text::scratch::{refill, scratch};
 use crate::text::segment::{Reader, Segment};
 use crate::text::segment_mean::SegmentMean;
 use crate::text::stemmer::Stems;
+use crate::text::strips::check_table_size;
 use crate::text::tokenize::Case;
 use crate::text::{Stemmer, Tokenizer};
 use crate::{Error, Result, UndefinedParts};
@@ -109,6 +110,13 @@ impl Options {
         }
         self.read(texts.iter().flat_map(|text| lines(text)), reader, &mut buffers.stems)?;
         let candidate = 0..lines(texts[0]).count();
+        let reference_lines = texts[1..].iter().flat_map(|text| lines(text)).count();
+        let references = candidate.end..candidate.end + reference_lines;
+        // A strip has 64 rows however short its line is, and starting one costs a few columns.
+        check_table_size(
+            reader.segment.joined(references).len() + 64 * reference_lines,
+            reader.segment.joined(candidate.clone()).len() + 4 * candidate.len(),
+        )?;
         let (mut reference, mut combined) = (candidate.clone(), None);
         for text in &texts[1..] {
             reference = reference.end..reference.end + lines(text).count();
@@ -205,6 +213,15 @@ impl Metric for Options {
     fn add_ids(&self, segment: &Segment, buffers: &mut Buffers, means: &mut Means) -> Result<()> {
         let order = |variant: &RougeVariant| if let RougeVariant::N(n) = *variant { n } else { 0 };
         let max_order = self.variants.iter().map(order).max().unwrap_or(0);
+        if self.variants.contains(&RougeVariant::L) {
+            let candidate = segment.candidate().len();
+            check_table_size(segment.ids.len() - candidate, candidate)?;
+        }
+        for &variant in &self.variants {
+            if let RougeVariant::S(max_gap) | RougeVariant::Su(max_gap) = variant {
+                buffers.counter.skip_bigrams.check_size(segment, reach(max_gap))?;
+            }
+        }
         let overlaps = refill(&mut buffers.overlaps, means.len(), None);
         for pair in segment.pairs() {
             buffers.counter.start(pair, max_order);

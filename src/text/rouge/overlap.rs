@@ -9,7 +9,7 @@ use crate::text::ngram::{self, ByOrder, Matcher};
 use crate::text::scratch::{refill, reset_ids};
 use crate::text::segment::{Pair, Segment};
 use crate::text::skip_bigram::{self, SkipMatcher};
-use crate::text::strips::{Strips, check_table_size};
+use crate::text::strips::Strips;
 
 /// The units that two texts share, and that each has.
 #[derive(Clone, Copy, Default)]
@@ -55,11 +55,16 @@ impl Overlap {
     }
 }
 
+/// How far after its first token a skip-bigram's second may be.
+pub(super) fn reach(max_gap: Option<usize>) -> usize {
+    max_gap.map_or(usize::MAX, |gap| gap.saturating_add(1))
+}
+
 #[derive(Default)]
 pub(super) struct Counter {
     ngrams: Matcher,
     ngram_matches: ByOrder<u64>,
-    skip_bigrams: SkipMatcher,
+    pub(super) skip_bigrams: SkipMatcher,
     strips: Strips,
     is_in_union: Vec<bool>,
     unused: Vec<u32>,
@@ -85,7 +90,7 @@ impl Counter {
             RougeVariant::L | RougeVariant::Lsum => {
                 Overlap::of(lcs::length_of(&mut self.strips, pair)? as u64, pair, |len| len as u64)
             }
-            RougeVariant::S(max_gap) => self.count_skip_bigrams(pair, max_gap)?,
+            RougeVariant::S(max_gap) => self.count_skip_bigrams(pair, reach(max_gap)),
             RougeVariant::Su(max_gap) => {
                 // ROUGE-1.5.5 leaves out each text's last unigram.
                 let [reference, candidate] =
@@ -93,15 +98,14 @@ impl Counter {
                 let (shorter, mut hits) = (Pair { reference, candidate, ..pair }, [0]);
                 self.ngrams.add_matches([shorter], &mut hits);
                 let unigrams = Overlap::of(hits[0], shorter, |len| len as u64);
-                self.count_skip_bigrams(pair, max_gap)?.plus(unigrams)
+                self.count_skip_bigrams(pair, reach(max_gap)).plus(unigrams)
             }
         })
     }
 
-    fn count_skip_bigrams(&mut self, pair: Pair<'_>, max_gap: Option<usize>) -> Result<Overlap> {
-        let reach = max_gap.map_or(usize::MAX, |gap| gap.saturating_add(1));
-        let hits = self.skip_bigrams.matches(pair, reach)?;
-        Ok(Overlap::of(hits, pair, |len| skip_bigram::total(len, reach)))
+    fn count_skip_bigrams(&mut self, pair: Pair<'_>, reach: usize) -> Overlap {
+        let hits = self.skip_bigrams.matches(pair, reach);
+        Overlap::of(hits, pair, |len| skip_bigram::total(len, reach))
     }
 
     /// ROUGE-Lsum between two runs of the texts of `lines`.
@@ -119,11 +123,6 @@ impl Counter {
             candidate: lines.joined(candidate.clone()),
             id_count: lines.id_count,
         };
-        // A strip has 64 rows however short its line is, and starting one costs a few columns.
-        check_table_size(
-            whole.reference.len() + 64 * reference.len(),
-            whole.candidate.len() + 4 * candidate.len(),
-        )?;
         let unused = reset_ids(&mut self.unused, lines.id_count, whole.ids(), 0);
         whole.candidate.iter().for_each(|&id| unused[id as usize] += 1);
 

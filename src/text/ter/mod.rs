@@ -226,6 +226,7 @@ impl Metric for Options {
         search: &mut ShiftSearch,
         counts: &mut Counts,
     ) -> Result<()> {
+        shifts::check_size(segment)?;
         let (mut fewest_edits, mut length) = (usize::MAX, 0);
         for pair in segment.pairs() {
             fewest_edits = fewest_edits.min(search.edits(pair)?);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::band::{Alignment, Band};
 use crate::text::edit_distance;
 use crate::text::scratch::scratch;
-use crate::text::segment::Pair;
+use crate::text::segment::{Pair, Segment};
 use crate::text::strips::Strips;
 use crate::{Result, check};
 
@@ -18,6 +18,14 @@ const BUDGET: usize = 1000;
 const LONGEST_BOUNDED: usize = 2048;
 /// At worst, a thousand banded distances of this length take some seconds.
 const MAX_TOKENS: u64 = 250_000;
+
+/// Refuses a segment with a text above the limit, or with more than four such pairs' worth.
+pub(super) fn check_size(segment: &Segment) -> Result<()> {
+    let sizes = segment.pairs().map(|pair| pair.reference.len().max(pair.candidate.len()) as u64);
+    let longest = sizes.clone().max().unwrap_or(0);
+    check::limit("the number of tokens in a text for TER", longest, MAX_TOKENS)?;
+    check::limit("the number of tokens over all references for TER", sizes.sum(), 4 * MAX_TOKENS)
+}
 
 /// A move of `len` words from `start` to just before `target`. The best move sorts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,8 +65,6 @@ scratch!(ShiftSearch);
 impl ShiftSearch {
     /// The shifts made, plus the edit distance that remains.
     pub(super) fn edits(&mut self, pair: Pair<'_>) -> Result<usize> {
-        let longest = pair.reference.len().max(pair.candidate.len());
-        check::limit("the number of tokens in a text for TER", longest as u64, MAX_TOKENS)?;
         pair.candidate.clone_into(&mut self.words);
         let mut distance = self.band.distance(pair.reference, &self.words);
         let (mut moves, mut budget) = (0, BUDGET);
