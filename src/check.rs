@@ -69,6 +69,13 @@ pub(crate) fn weights<T: Float>(weights: &[T], rows: usize) -> Result<()> {
     each("weights", weights, "at least 0", |weight| weight >= 0.0)
 }
 
+/// [`weights`], for sums that are not rescaled: products with a subnormal number lose their digits.
+pub(crate) fn normal_weights<T: Float>(weights: &[T], rows: usize) -> Result<()> {
+    same_length(("truth", rows), ("weights", weights.len()))?;
+    let is_allowed = |weight: f64| (weight == 0.0) | (weight >= f64::MIN_POSITIVE);
+    each("weights", weights, "0, or at least 2.3e-308", is_allowed)
+}
+
 /// Checks that a quantity with a documented limit is within it.
 #[inline]
 pub(crate) fn limit(what: &'static str, size: u64, limit: u64) -> Result<()> {

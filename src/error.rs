@@ -64,7 +64,7 @@ pub enum Error {
     },
 
     /// An input holds a number that the metric does not accept.
-    #[error("`{input}[{index}]` is {value}, but must be {requirement}")]
+    #[error("`{input}[{index}]` is {}, but must be {requirement}", short(*value))]
     OutOfRange {
         /// The input's name.
         input: &'static str,
@@ -218,6 +218,11 @@ pub enum Error {
         /// What went wrong.
         reason: String,
     },
+}
+
+/// A number with an exponent if it would run on, and with no `.0`.
+fn short(value: f64) -> String {
+    format!("{value:?}").trim_end_matches(".0").to_owned()
 }
 
 impl Error {

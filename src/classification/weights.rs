@@ -15,7 +15,7 @@ pub(super) const NO_ROWS: Error = Error::Empty { input: "rows" };
 
 /// Checks a batch's weights, and returns their sum.
 pub(super) fn checked_sum<W: Float>(weights: &[W], rows: usize) -> Result<f64> {
-    check::weights(weights, rows)?;
+    check::normal_weights(weights, rows)?;
     // Separate sums do not wait for each other.
     let (blocks, rest) = weights.as_chunks::<8>();
     let add = |sums: [f64; 8], block: &[W; 8]| std::array::from_fn(|i| sums[i] + block[i].widen());

@@ -199,7 +199,7 @@ impl TieAveragedNdcg {
         scores: &[impl AsRef<[S]> + Sync],
         weights: &[W],
     ) -> Result<()> {
-        check::weights(weights, gains.len())?;
+        check::normal_weights(weights, gains.len())?;
         self.add(gains, scores, &|query| weights[query].widen())
     }
 

@@ -59,7 +59,8 @@ fn weights() {
     for w @ [first, second] in pairs() {
         // In each case only the first row is right.
         let total = first + second;
-        let share = (are_weights(&w) && total > 0.0 && total < 1e307).then_some(first / total);
+        let valid = are_weights(&w) && !w.iter().any(|weight| weight.is_subnormal());
+        let share = (valid && total > 0.0 && total < 1e307).then_some(first / total);
 
         let update = |m: &mut ConfusionMatrix<u8>| m.update_weighted(&[0, 1], &[0, 2], &w);
         let report = exercised(Ok(ConfusionMatrix::default()), update, w);
@@ -87,7 +88,7 @@ fn weights() {
         let update = |all: &mut BinnedAuc| all.update_weighted(&truth[..2], &scores[..2], &w);
         assert_in(exercised(Ok(BinnedAuc::default()), update, w).map(|r| r.roc_auc), 1.0..=1.0, w);
         let mut curves = Curves::default();
-        assert_eq!(curves.update_weighted(&truth[..2], &scores[..2], &w).is_ok(), are_weights(&w));
+        assert_eq!(curves.update_weighted(&truth[..2], &scores[..2], &w).is_ok(), valid);
         assert_finite(&curves.compute(), w);
         assert_finite(&curves.roc_curve(), w);
         assert_finite(&curves.precision_recall_curve(), w);

@@ -87,3 +87,22 @@ fn exercised<A: Accumulator<Output: Debug + Display>>(
     assert_finite(&doubled, &input);
     result
 }
+
+#[test]
+fn subnormal_weights_are_refused_where_they_would_lose_their_digits() {
+    use metrics::classification::{ConfusionMatrix, OutputStats, Outputs};
+
+    let weights = [5e-324; 2];
+    let mut outputs = OutputStats::new(Outputs::logits(2)).unwrap();
+    let mut ndcg = metrics::ranking::TieAveragedNdcg::default();
+    for result in [
+        ConfusionMatrix::default().update_weighted(&[0, 1], &[0, 0], &weights),
+        outputs.update_weighted(&[0, 1], &[1.0, 2.0, 3.0, 0.5], &weights),
+        ndcg.update_weighted(&[[1.0, 0.0]; 2], &[[0.0, 1.0]; 2], &weights),
+    ] {
+        assert!(
+            matches!(result, Err(metrics::Error::OutOfRange { input: "weights", .. })),
+            "{result:?}"
+        );
+    }
+}
