@@ -43,7 +43,9 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     let mut builder = BertScore::builder();
     let (mut model, mut language, mut idf, mut paths) = (None, None, false, Vec::new());
-    let mut arguments = std::env::args().skip(1);
+    let arguments = std::env::args_os().skip(1).map(|argument| argument.into_string());
+    let arguments: std::result::Result<Vec<_>, _> = arguments.collect();
+    let mut arguments = arguments.map_err(|name| format!("{name:?} is not UTF-8"))?.into_iter();
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
         match argument.as_str() {

@@ -37,8 +37,16 @@ fn compare<A: Update<[T], [P]> + Sync, T, P, S: IntoScore>(
     let baseline = per_row(metric, truth, baseline)?;
     let candidate = per_row(metric, truth, candidate)?;
     let resampler = Resampler::default();
-    let bootstrap = resampler.paired_bootstrap(&baseline, &candidate, &score)?;
-    let randomization = resampler.randomization(&baseline, &candidate, &score)?;
+    let randomization = match resampler.randomization(&baseline, &candidate, &score) {
+        // One metric without a value does not cost the others theirs.
+        Err(undefined @ metrics::Error::Undefined { .. }) => {
+            return Ok(writeln!(io::stdout(), "{undefined}\n")?);
+        }
+        other => other?,
+    };
+    // A test set can be too small for the bootstrap alone.
+    let bootstrap = resampler.paired_bootstrap(&baseline, &candidate, &score);
+    let bootstrap = bootstrap.map_or_else(|why| format!("no bootstrap: {why}"), |b| b.to_string());
 
     let verdict = match (randomization.difference > 0.0) == (goal == Goal::Maximize) {
         _ if randomization.p_value > 0.05 => "this test set cannot tell the two apart",
@@ -53,9 +61,10 @@ fn compare_files(
     references: &[String],
     tokenizer: Option<Tokenizer>,
 ) -> Result {
-    let (baseline, _) = lines::read_aligned(baseline, references)?;
-    let (candidate, references) = lines::read_aligned(candidate, references)?;
-    let systems = [baseline, candidate];
+    // The candidate is read as one more reference, so that each file is opened once.
+    let others = [references, &[candidate.to_owned()]].concat();
+    let (baseline, mut references) = lines::read_aligned(baseline, &others)?;
+    let systems = [baseline, references.iter_mut().filter_map(Vec::pop).collect()];
 
     let (mut bleu, mut ter) = (Bleu::builder(), Ter::builder());
     if let Some(tokenizer) = tokenizer {

@@ -14,10 +14,16 @@ pub fn parse(
 ) -> Result<(Option<Tokenizer>, Vec<String>), Box<dyn Error>> {
     let usage = || format!("{usage}\n{TOKENIZERS}");
     let (mut tokenizer, mut paths) = (None, Vec::new());
-    let mut arguments = std::env::args().skip(1);
+    let arguments = std::env::args_os().skip(1).map(|argument| argument.into_string());
+    let arguments: std::result::Result<Vec<_>, _> = arguments.collect();
+    let mut arguments = arguments.map_err(|name| format!("{name:?} is not UTF-8"))?.into_iter();
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--tokenizer" => tokenizer = Some(arguments.next().ok_or_else(usage)?.parse()?),
+            "-h" | "--help" => {
+                println!("{}", usage());
+                std::process::exit(0);
+            }
             option if option.starts_with('-') => return Err(usage().into()),
             _ => paths.push(argument),
         }

@@ -7,7 +7,9 @@ pub fn read(path: &str) -> Result<Vec<String>, String> {
         let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
         format!("{path}, line {line}: save the file as UTF-8")
     })?;
-    let lines: Vec<_> = text.trim_start_matches('\u{feff}').lines().map(str::to_owned).collect();
+    // Files that were joined have a byte-order mark at the start of each part.
+    let without_mark = |line: &str| line.trim_start_matches('\u{feff}').to_owned();
+    let lines: Vec<_> = text.trim_start_matches('\u{feff}').lines().map(without_mark).collect();
     match &lines[..] {
         [] => Err(format!("{path} is empty")),
         [only] if only.contains('\r') => Err(format!("{path} ends its lines in CR, not in LF")),
