@@ -64,19 +64,16 @@ fn varied(rows: &Rows<'_>) {
         rows.rouge(texts, &USUAL, true, 2.0);
         rows.rouge(texts, &[RougeVariant::Lsum], false, 2.0);
         rows.chrf(texts, 2.0);
-        // The peer's TER takes seconds on one long segment.
-        let ter_segments = match texts.name {
-            "four references" | "whole papers" => 2,
-            _ => 300,
-        };
-        // These peers hold a full table, which for a book is gigabytes.
-        if texts.name != "a book" {
-            rows.cer(texts, 2.0);
-        }
-        // Nor can they find Chinese words.
-        if !matches!(texts.name, "a book" | "Chinese") {
-            rows.ter(&texts.first(ter_segments), 2.0);
+        rows.cer(texts, 2.0);
+        // These peers cannot find Chinese words.
+        if texts.name != "Chinese" {
             rows.wer(texts, 2.0);
+        }
+        // The peer's TER takes seconds on one long segment.
+        match texts.name {
+            "Chinese" | "a book" => {}
+            "four references" | "whole papers" => rows.ter(&texts.first(2), 2.0),
+            _ => rows.ter(&texts.first(300), 2.0),
         }
     }
 }
