@@ -2,7 +2,7 @@
 
 use super::masks::low_bits;
 use super::segment::Pair;
-use super::strips::{Column, Recurrence, Strips};
+use super::strips::{Bits, Column, Recurrence, Strips};
 use crate::{Error, Result};
 
 /// The edits of one shortest way from a reference to a candidate.
@@ -33,13 +33,13 @@ impl Recurrence for Myers {
     const FIRST_CARRY: u8 = 1;
 
     #[inline(always)]
-    fn step([rises, falls]: Column, matches: u64, carry: &mut u8) -> Column {
-        let (rise_in, fall_in) = (u64::from(*carry & 1), u64::from(*carry >> 1));
+    fn step<B: Bits>([rises, falls]: [B; 2], matches: B, carry: &mut B) -> [B; 2] {
+        let (rise_in, fall_in) = (*carry << 63 >> 63, *carry >> 1);
         let free = matches | fall_in;
         let same_as_diagonal = ((free & rises).wrapping_add(rises) ^ rises) | free | falls;
         let rises_across = falls | !(same_as_diagonal | rises);
         let falls_across = same_as_diagonal & rises;
-        *carry = (rises_across >> 63 | falls_across >> 63 << 1) as u8;
+        *carry = rises_across >> 63 | falls_across >> 63 << 1;
         let (rises_across, falls_across) =
             (rises_across << 1 | rise_in, falls_across << 1 | fall_in);
         [falls_across | !(same_as_diagonal | rises_across), rises_across & same_as_diagonal]

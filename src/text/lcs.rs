@@ -17,7 +17,7 @@ use std::hash::Hash;
 use super::masks::low_bits;
 use super::scratch::Scratch;
 use super::segment::{Pair, Reader};
-use super::strips::{Column, Recurrence, Strips};
+use super::strips::{Bits, Column, Recurrence, Strips};
 use crate::Result;
 
 /// The length of a longest common subsequence.
@@ -60,10 +60,10 @@ impl Recurrence for Hyyro {
     const FIRST_CARRY: u8 = 0;
 
     #[inline(always)]
-    fn step([flat, _]: Column, matches: u64, carry: &mut u8) -> Column {
-        let sum = u128::from(flat) + u128::from(flat & matches) + u128::from(*carry);
-        *carry = (sum >> 64) as u8;
-        [sum as u64 | flat & !matches, matches]
+    fn step<B: Bits>([flat, _]: [B; 2], matches: B, carry: &mut B) -> [B; 2] {
+        let sum = flat.wrapping_add(flat & matches).wrapping_add(*carry);
+        *carry = (flat & (matches | !sum)) >> 63;
+        [sum | flat & !matches, matches]
     }
 }
 

@@ -4,10 +4,14 @@
 //! into strips of 64 rows, so that a strip's column fits in machine words, and each strip hands a
 //! carry for each column to the next.
 
+use std::ops::{BitAnd, BitOr, BitXor, Not, Range, Shl, Shr};
+
+use fearless_simd::{dispatch, prelude::*, u64x8};
+
 use super::masks::Masks;
 use super::scratch::{refill, scratch};
 use super::segment::Pair;
-use crate::{Result, check};
+use crate::{Result, check, simd};
 
 /// The largest table: two texts of over 300,000 tokens, and a few seconds of work.
 const MAX_CELLS: u64 = 100_000_000_000;
@@ -16,6 +20,9 @@ const COLUMNS_KEPT: usize = 1 << 16;
 
 /// The strips computed together, so that the CPU has work while each waits for its last column.
 const ABREAST: usize = 4;
+
+/// The strips in one vector.
+const LANES: usize = 8;
 
 /// One column of one strip.
 pub(crate) type Column = [u64; 2];
@@ -27,7 +34,34 @@ pub(crate) trait Recurrence {
     const FIRST_CARRY: u8;
 
     /// The next column, given the rows that its token `matches`.
-    fn step(column: Column, matches: u64, carry: &mut u8) -> Column;
+    fn step<B: Bits>(column: [B; 2], matches: B, carry: &mut B) -> [B; 2];
+}
+
+/// The rows of one strip as a word, or of several as a vector.
+pub(crate) trait Bits:
+    Copy
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    fn wrapping_add(self, other: Self) -> Self;
+}
+
+impl Bits for u64 {
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self.wrapping_add(other)
+    }
+}
+
+impl<S: Simd> Bits for u64x8<S> {
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self + other
+    }
 }
 
 #[derive(Default)]
@@ -55,7 +89,7 @@ impl Strips {
     ) -> Result<()> {
         check_table_size(pair.reference.len(), pair.candidate.len())?;
         let carries = refill(&mut self.carries, pair.candidate.len(), R::FIRST_CARRY);
-        run::<R>(&mut self.masks, pair, carries, |_, _, _| {}, visit);
+        run_through::<R>(&mut self.masks, pair, carries, visit);
         Ok(())
     }
 
@@ -83,7 +117,7 @@ impl Strips {
             (rows, 1)
         } else {
             let group_rows =
-                64 * (strips / size_of::<Column>()).isqrt().max(1).next_multiple_of(ABREAST);
+                64 * (strips / size_of::<Column>()).isqrt().max(1).next_multiple_of(LANES);
             (group_rows, rows.div_ceil(group_rows))
         };
         let rows_of =
@@ -93,13 +127,7 @@ impl Strips {
         for group in 1..groups {
             carries.copy_within((group - 1) * width..group * width, group * width);
             let above = Pair { reference: rows_of(group - 1), ..pair };
-            run::<R>(
-                &mut self.masks,
-                above,
-                &mut carries[group * width..],
-                |_, _, _| {},
-                |_, _| {},
-            );
+            run_through::<R>(&mut self.masks, above, &mut carries[group * width..], |_, _| {});
         }
 
         let mut column = width;
@@ -125,6 +153,69 @@ impl Strips {
         }
         Ok(())
     }
+}
+
+/// [`run`] when no column is kept, which lets a large table use vectors.
+#[inline(always)]
+fn run_through<R: Recurrence>(
+    masks: &mut Masks,
+    pair: Pair<'_>,
+    carries: &mut [u8],
+    mut finish: impl FnMut(Column, usize),
+) {
+    let is_wide = pair.candidate.len() >= 8 * LANES;
+    let (bands, rest) = if is_wide {
+        pair.reference.as_chunks::<{ 64 * LANES }>()
+    } else {
+        (&[][..], pair.reference)
+    };
+    for band in bands {
+        let last = masks.with(band, pair.id_count, |masks: &[[u64; LANES]]| {
+            dispatch!(simd::level(), simd => run_staggered::<R, _>(simd, masks, pair.candidate, carries))
+        });
+        last.into_iter().for_each(|column| finish(column, 64));
+    }
+    run::<R>(masks, Pair { reference: rest, ..pair }, carries, |_, _, _| {}, finish);
+}
+
+/// Computes a strip in each lane, a column behind the strip above, whose carry it needs.
+#[inline(always)]
+fn run_staggered<R: Recurrence, S: Simd>(
+    simd: S,
+    masks: &[[u64; LANES]],
+    candidate: &[u32],
+    carries: &mut [u8],
+) -> [Column; LANES] {
+    const LAG: usize = LANES - 1;
+    let alone = |mut column: Column, lane: usize, places: Range<usize>, carries: &mut [u8]| {
+        for at in places {
+            let mut carry = u64::from(carries[at]);
+            column = R::step(column, masks[candidate[at] as usize][lane], &mut carry);
+            carries[at] = carry as u8;
+        }
+        column
+    };
+    let first: [Column; LANES] =
+        std::array::from_fn(|lane| alone(R::FIRST_COLUMN, lane, 0..LAG - lane, carries));
+
+    let half = |half: usize| u64x8::from_slice(simd, &first.map(|column| column[half]));
+    let mut columns = [half(0), half(1)];
+    let mut carry = u64x8::from_fn(simd, |lane| carries[(LAG - 1).saturating_sub(lane)].into());
+    for (at, ids) in candidate.windows(LANES).enumerate() {
+        let mut matches = [0; LANES];
+        for lane in 0..LANES {
+            matches[lane] = masks[ids[LAG - lane] as usize][lane];
+        }
+        carry = u64x8::splat(simd, carries[at + LAG].into()).slide::<LAG>(carry);
+        columns = R::step(columns, u64x8::from_slice(simd, &matches), &mut carry);
+        carries[at] = carry[LAG] as u8;
+    }
+
+    let end = candidate.len();
+    (0..LANES).for_each(|lane| carries[end - 1 - lane] = carry[lane] as u8);
+    std::array::from_fn(|lane| {
+        alone(columns.map(|half| half[lane]), lane, end - lane..end, carries)
+    })
 }
 
 /// Computes a pair's strips. `keep` sees each column with its strip and its place, and `finish`
@@ -160,12 +251,12 @@ fn run_abreast<R: Recurrence, const STRIPS: usize>(
     let mut columns = [R::FIRST_COLUMN; STRIPS];
     masks.with(band.reference, band.id_count, |masks: &[[u64; STRIPS]]| {
         for (at, (&id, handed)) in band.candidate.iter().zip(carries).enumerate() {
-            let (matches, mut carry) = (&masks[id as usize], *handed);
+            let (matches, mut carry) = (&masks[id as usize], u64::from(*handed));
             for strip in 0..STRIPS {
                 columns[strip] = R::step(columns[strip], matches[strip], &mut carry);
                 keep(strip, at, columns[strip]);
             }
-            *handed = carry;
+            *handed = carry as u8;
         }
     });
     columns

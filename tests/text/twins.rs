@@ -10,7 +10,14 @@ use crate::{naive, numbered, report};
 
 /// Few kinds of token, so that n-grams repeat.
 fn tokens() -> impl Strategy<Value = Vec<u8>> {
-    let len = prop_oneof![1..12usize, 62..67usize, 126..131usize, 254..259usize, 1..600usize];
+    let len = prop_oneof![
+        1..12usize,
+        62..67usize,
+        126..131usize,
+        254..259usize,
+        510..515usize,
+        1..1100usize
+    ];
     (len, prop_oneof![Just(2u8), Just(5), Just(40)])
         .prop_flat_map(|(len, kinds)| vec(0..kinds, len))
 }
