@@ -24,7 +24,7 @@ mod tests {
     use super::*;
     use crate::classification::{self, Average, OutputStats, Outputs};
     use crate::ranking::{self, Judgments};
-    use crate::text::{Tokenizer, ngram};
+    use crate::text::{Tokenizer, cer, lcs, ngram};
     use crate::{Accumulator, Float, Result, regression};
 
     thread_local! {
@@ -117,8 +117,11 @@ mod tests {
                 .map(|tokenizer| tokenizer.tokenize(&text).unwrap());
             let matches = [50, 100, 200, 400]
                 .map(|len| ngram::clipped_matches(&tokens[2][..len], &tokens[3], 8).unwrap());
+            let backwards: String = text.chars().rev().collect();
+            let common = lcs::length(text.as_bytes(), backwards.as_bytes()).unwrap();
+            let error_rate = cer(&text, &backwards).unwrap();
             FORCED.set(None);
-            (tokens, matches)
+            (tokens, matches, common, error_rate)
         };
         for level in levels() {
             assert_eq!(results(level), results(Level::new()), "{level:?}");

@@ -48,7 +48,7 @@ fn naive(measure: Measure, y: &[f64], p: &[f64]) -> Option<f64> {
             covariance(|y, _| y, |_, p| p) / (variance(|y, _| y) * variance(|_, p| p)).sqrt()
         }
         Measure::Spearman => naive(Measure::Pearson, &ranks(y), &ranks(p))?,
-        _ => unimplemented!("{measure}"),
+        _ => panic!("{measure} has no naive twin"),
     })
 }
 
