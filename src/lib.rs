@@ -43,6 +43,7 @@ mod float;
 mod manual;
 mod mean;
 mod parallel;
+mod retain;
 mod simd;
 mod sort;
 #[cfg(feature = "serde")]

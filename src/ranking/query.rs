@@ -6,9 +6,9 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::RandomState;
 
 use super::formulas::{Found, Outcome};
-use super::judgments::Filter;
 use super::order::Order;
 use super::{Judgments, Measure, QueryScores};
+use crate::retain::keep_if;
 use crate::{Error, Float, Result, check};
 
 /// Each thread's working memory. It is kept apart from the accumulators so that they stay small.
@@ -81,7 +81,8 @@ impl<'a, Id: Eq + Hash> Query<'a, Id> {
     ) -> Result<Outcome<'a>> {
         let Self { judged, threshold, relevant, .. } = self;
         pass.read_distinct(input, ids, top, judged.hasher())?;
-        pass.keep_candidates(judged.filter());
+        let filter = judged.filter();
+        keep_if(&mut pass.items, |item| filter.may_hold(item.hash));
         pass.found.clear();
         for item in &pass.items {
             if let Some(grade @ 0..) = judged.grade(&ids[item.index as usize]) {
@@ -145,17 +146,6 @@ impl Pass {
             slots[slot] = index;
         }
         Ok(())
-    }
-
-    /// Keeps the items that may be judged: `Vec::retain` without its unpredictable branch.
-    fn keep_candidates(&mut self, filter: &Filter) {
-        let (items, mut kept) = (&mut self.items[..], 0);
-        for index in 0..items.len() {
-            let item = items[index];
-            items[kept] = item;
-            kept += usize::from(filter.may_hold(item.hash));
-        }
-        self.items.truncate(kept);
     }
 }
 

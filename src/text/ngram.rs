@@ -22,9 +22,10 @@ use super::TokenReferences;
 use super::interner::Interner;
 use super::masks::Masks;
 use super::references::token_count;
-use super::scratch::{Scratch, keep_if, reset_ids, scratch};
+use super::scratch::{Scratch, reset_ids, scratch};
 use super::segment::{Pair, Reader};
 use super::tokenize::check_segment_size;
+use crate::retain::keep_if;
 use crate::{Error, Result, simd};
 
 /// The highest order that any n-gram metric accepts.

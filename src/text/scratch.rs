@@ -64,15 +64,3 @@ pub(crate) fn reset_ids<'a, T: Copy>(
     ids.into_iter().for_each(|&id| table[id as usize] = value);
     table
 }
-
-/// `Vec::retain` without a branch on each item, for when that would be unpredictable.
-#[inline]
-pub(crate) fn keep_if<T: Copy>(items: &mut Vec<T>, mut is_kept: impl FnMut(T) -> bool) {
-    let (all, mut kept) = (&mut items[..], 0);
-    for index in 0..all.len() {
-        let item = all[index];
-        all[kept] = item;
-        kept += usize::from(is_kept(item));
-    }
-    items.truncate(kept);
-}

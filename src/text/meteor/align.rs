@@ -5,8 +5,9 @@
 
 use super::synonyms::{Synonyms, Thesaurus};
 use crate::Result;
+use crate::retain::keep_if;
 use crate::text::occurrences::{NOWHERE, Occurrences};
-use crate::text::scratch::{keep_if, refill};
+use crate::text::scratch::refill;
 use crate::text::segment::Pair;
 use crate::text::vocabulary::Vocabulary;
 
