@@ -2,6 +2,8 @@
 //!
 //! `cargo run --release --features hub --example bertscore -- [OPTION]... [CANDIDATES REFERENCE...]`
 
+#[path = "common/command_line.rs"]
+mod command_line;
 #[path = "common/lines.rs"]
 mod lines;
 
@@ -43,9 +45,7 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     let mut builder = BertScore::builder();
     let (mut model, mut language, mut idf, mut paths) = (None, None, false, Vec::new());
-    let arguments = std::env::args_os().skip(1).map(|argument| argument.into_string());
-    let arguments: std::result::Result<Vec<_>, _> = arguments.collect();
-    let mut arguments = arguments.map_err(|name| format!("{name:?} is not UTF-8"))?.into_iter();
+    let mut arguments = command_line::arguments()?;
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
         match argument.as_str() {

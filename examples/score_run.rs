@@ -1,5 +1,8 @@
 //! Scores a TREC run, and prints a table laid out as trec_eval's.
 
+#[path = "common/command_line.rs"]
+mod command_line;
+
 use std::error::Error;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -43,9 +46,7 @@ fn main() -> ExitCode {
 
 fn options() -> Result<Options> {
     let mut options = Options::default();
-    let arguments = std::env::args_os().skip(1).map(|argument| argument.into_string());
-    let arguments: std::result::Result<Vec<_>, _> = arguments.collect();
-    let mut arguments = arguments.map_err(|name| format!("{name:?} is not UTF-8"))?.into_iter();
+    let mut arguments = command_line::arguments()?;
     while let Some(argument) = arguments.next() {
         let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
         match argument.as_str() {

@@ -1,5 +1,8 @@
 //! The command line of the examples that score text: files, and perhaps a tokenizer.
 
+#[path = "command_line.rs"]
+mod command_line;
+
 use std::error::Error;
 
 use metrics::text::Tokenizer;
@@ -14,9 +17,7 @@ pub fn parse(
 ) -> Result<(Option<Tokenizer>, Vec<String>), Box<dyn Error>> {
     let usage = || format!("{usage}\n{TOKENIZERS}");
     let (mut tokenizer, mut paths) = (None, Vec::new());
-    let arguments = std::env::args_os().skip(1).map(|argument| argument.into_string());
-    let arguments: std::result::Result<Vec<_>, _> = arguments.collect();
-    let mut arguments = arguments.map_err(|name| format!("{name:?} is not UTF-8"))?.into_iter();
+    let mut arguments = command_line::arguments()?;
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--tokenizer" => tokenizer = Some(arguments.next().ok_or_else(usage)?.parse()?),
