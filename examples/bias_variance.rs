@@ -12,6 +12,7 @@ mod polynomial;
 mod random;
 
 use std::error::Error;
+use std::io::{Write, stdout};
 use std::path::Path;
 
 use metrics::regression::{self, RegressionStats};
@@ -72,10 +73,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let folder = plot::folder()?;
     let points = Points::simulate(600, &mut Random::new(1));
     let split = Splitter::shuffled(points.x.len(), 42)?.holdout(0.4, 0.4)?;
-    println!("{split}\n");
+    writeln!(stdout(), "{split}\n")?;
 
-    println!("        one model's MSE        {MODELS} resampled models on the validation set");
-    println!("degree  training  validation      loss     bias²  variance     noise");
+    writeln!(
+        stdout(),
+        "        one model's MSE        {MODELS} resampled models on the validation set"
+    )?;
+    writeln!(stdout(), "degree  training  validation      loss     bias²  variance     noise")?;
     let (mut decompositions, mut candidates) = (Vec::new(), Vec::new());
     for degree in 0..=MAX_DEGREE {
         let model = points.fit(degree, split.train.iter().copied());
@@ -83,13 +87,14 @@ fn main() -> Result<(), Box<dyn Error>> {
             |rows| regression::mse(&points.truth(rows), &points.predict(rows, |x| model.at(x)));
         let (train, validation) = (mse(&split.train)?, mse(&split.validation)?);
         let parts = points.decompose(degree, &split)?;
-        println!(
+        writeln!(
+            stdout(),
             "{degree:6}{train:10.4}{validation:12.4}{:10.4}{:10.4}{:10.4}{:10.4}",
             parts.expected_loss,
             parts.bias,
             parts.variance,
             parts.noise.unwrap_or_default(),
-        );
+        )?;
         decompositions.push(parts);
         candidates.push((validation, degree, model));
     }
@@ -98,9 +103,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (_, degree, model) = best.ok_or("no degree was tried")?;
     let predicted = points.predict(&split.test, |x| model.at(x));
     let rows = per_row(&RegressionStats::default(), &points.truth(&split.test), &predicted)?;
-    println!("\nDegree {degree} has the lowest validation MSE.");
-    println!("Its test MSE is {}.", Resampler::default().interval(&rows, |report| report.mse)?);
-    println!("The noise alone costs {:.4}.\n", NOISE * NOISE);
+    writeln!(stdout(), "\nDegree {degree} has the lowest validation MSE.")?;
+    writeln!(
+        stdout(),
+        "Its test MSE is {}.",
+        Resampler::default().interval(&rows, |report| report.mse)?
+    )?;
+    writeln!(stdout(), "The noise alone costs {:.4}.\n", NOISE * NOISE)?;
 
     plot_trade_off(&decompositions, degree, &folder)
 }

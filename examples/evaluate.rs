@@ -2,11 +2,15 @@
 //!
 //! `cargo run --release --example evaluate`
 
+use std::io::{Write, stdout};
+
+use metrics::Accumulator;
 use metrics::classification::{self, ConfusionMatrix};
 use metrics::ranking::{Evaluator, Judgments};
 use metrics::regression::RegressionStats;
 use metrics::text::{Bleu, Chrf, Meteor, Rouge, Ter, Wer};
-use metrics::{Accumulator, Result};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
     regression()?;
@@ -21,7 +25,7 @@ fn regression() -> Result<()> {
 
     let mut stats = RegressionStats::default();
     stats.update(&prices, &estimates)?;
-    println!("Regression: house prices, in thousands\n\n{}\n", stats.compute()?);
+    writeln!(stdout(), "Regression: house prices, in thousands\n\n{}\n", stats.compute()?)?;
     Ok(())
 }
 
@@ -31,20 +35,24 @@ fn classification() -> Result<()> {
 
     let mut matrix = ConfusionMatrix::default();
     matrix.update(&animals, &guesses)?;
-    println!("Classification: animals in photos\n\n{matrix}\n\n{}\n", matrix.compute()?);
+    writeln!(stdout(), "Classification: animals in photos\n\n{matrix}\n\n{}\n", matrix.compute()?)?;
 
     let is_cat = animals.map(|animal| animal == "cat");
     let cat_scores = [0.9, 0.8, 0.7, 0.3, 0.2, 0.1, 0.6, 0.2, 0.1, 0.4];
-    println!("ROC-AUC for cats: {:.4}\n", classification::roc_auc(&is_cat, &cat_scores)?);
+    writeln!(
+        stdout(),
+        "ROC-AUC for cats: {:.4}\n",
+        classification::roc_auc(&is_cat, &cat_scores)?
+    )?;
     Ok(())
 }
 
 fn ranking() -> Result<()> {
     let measures = ["p@3", "recall@3", "ndcg@5", "map", "mrr"].map(str::parse);
-    let mut queries = Evaluator::new(measures.into_iter().collect::<Result<Vec<_>>>()?)?;
+    let mut queries = Evaluator::new(measures.into_iter().collect::<metrics::Result<Vec<_>>>()?)?;
     queries.update(&Judgments::graded([("d1", 3), ("d7", 1)])?, &["d4", "d1", "d9", "d7", "d2"])?;
     queries.update(&Judgments::relevant(["d3", "d5"]), &["d3", "d8", "d5", "d6", "d1"])?;
-    println!("Ranking: search results\n\n{}\n", queries.compute()?);
+    writeln!(stdout(), "Ranking: search results\n\n{}\n", queries.compute()?)?;
     Ok(())
 }
 
@@ -60,7 +68,7 @@ fn text() -> Result<()> {
         "Last year he bought the blue house on the hill.",
     ];
 
-    println!("Text: translations\n");
+    writeln!(stdout(), "Text: translations\n")?;
     print_result(Bleu::default(), &references, &candidates)?;
     print_result(Chrf::default(), &references, &candidates)?;
     print_result(Meteor::default(), &references, &candidates)?;
@@ -75,6 +83,6 @@ fn print_result<T>(
     candidates: &[T],
 ) -> Result<()> {
     metric.accumulate(references, candidates)?;
-    println!("{}", metric.compute()?);
+    writeln!(stdout(), "{}", metric.compute()?)?;
     Ok(())
 }

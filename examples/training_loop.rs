@@ -11,6 +11,7 @@ mod plot;
 mod random;
 
 use std::error::Error;
+use std::io::{Write, stdout};
 use std::path::Path;
 
 use metrics::Accumulator;
@@ -59,10 +60,10 @@ fn main() -> Result {
     let mut random = Random::new(1);
     let parts = Parts::simulate(2_000, &mut random);
     let split = Splitter::stratified(&parts.is_faulty, 42)?.holdout(0.25, 0.25)?;
-    println!("{split}\n");
+    writeln!(stdout(), "{split}\n")?;
 
     let (network, history) = train(&parts, &split.train, &split.validation, &mut random)?;
-    println!("\n{}\n", history.summary()?);
+    writeln!(stdout(), "\n{}\n", history.summary()?)?;
 
     // The threshold is a choice too, so it is made on the validation set.
     let (truth, logits) = parts.predict(&network, &split.validation);
@@ -74,10 +75,14 @@ fn main() -> Result {
     let actual: Vec<_> = truth.iter().copied().map(name).collect();
     let predicted: Vec<_> = logits.iter().map(|&logit| name(logit >= threshold)).collect();
     let matrix = classification::confusion_matrix(&actual, &predicted)?;
-    println!("On the test set:\n{}\n", matrix.compute()?);
+    writeln!(stdout(), "On the test set:\n{}\n", matrix.compute()?)?;
 
     let rows = per_row(&Curves::default(), &truth, &logits)?;
-    println!("ROC-AUC {}\n", Resampler::default().interval(&rows, |report| report.roc_auc)?);
+    writeln!(
+        stdout(),
+        "ROC-AUC {}\n",
+        Resampler::default().interval(&rows, |report| report.roc_auc)?
+    )?;
 
     plot_history(&history, &folder)?;
     plot_test(&truth, &logits, &matrix, &folder)
@@ -102,7 +107,7 @@ fn train(
         let progress =
             history.record(parts.loss(&network, train)?, parts.loss(&network, validation)?)?;
         if epoch % 10 == 0 {
-            println!("{}", history.epochs()[epoch]);
+            writeln!(stdout(), "{}", history.epochs()[epoch])?;
         }
         if progress.is_best {
             best = network.clone();

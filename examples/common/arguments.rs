@@ -4,6 +4,7 @@
 mod command_line;
 
 use std::error::Error;
+use std::io::{Write, stdout};
 
 use metrics::text::Tokenizer;
 
@@ -22,7 +23,7 @@ pub fn parse(
         match argument.as_str() {
             "--tokenizer" => tokenizer = Some(arguments.next().ok_or_else(usage)?.parse()?),
             "-h" | "--help" => {
-                println!("{}", usage());
+                writeln!(stdout(), "{}", usage())?;
                 std::process::exit(0);
             }
             option if option.starts_with('-') => return Err(usage().into()),

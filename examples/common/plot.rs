@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each example uses its own part")]
 
 use std::error::Error;
+use std::io::{Write, stdout};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -108,6 +109,6 @@ fn blank_page(path: &Path) -> Result<DrawingArea<SVGBackend<'_>, Shift>> {
 
 fn finish(page: &DrawingArea<SVGBackend<'_>, Shift>, path: &Path) -> Result {
     page.present().map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-    println!("wrote {}", path.display());
+    writeln!(stdout(), "wrote {}", path.display())?;
     Ok(())
 }
