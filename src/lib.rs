@@ -1,8 +1,9 @@
-//! Evaluation metrics for regression, classification, clustering, ranking and generated text, with
-//! the numbers of scikit-learn, trec_eval, sacreBLEU, rouge_score, NLTK and jiwer.
+//! Evaluation metrics for regression, classification, clustering, ranking and generated text. The
+//! scores match those of scikit-learn, trec_eval, sacreBLEU, rouge_score and jiwer, apart from the
+//! differences that the repository lists in `docs/coming-from-python.md`.
 //!
-//! Each metric is a function, and also an [`Accumulator`] that takes one batch at a time and gives
-//! the same score.
+//! Most metrics come both as a function and as an [`Accumulator`], which takes one batch at a time
+//! and gives the same score.
 //!
 //! ```
 //! use metrics::{Accumulator, regression, text};
@@ -21,18 +22,21 @@
 //!
 //! - The truth comes first, and the prediction second.
 //! - Scores are fractions, not percentages.
-//! - Bad input is an [`Error`] that names its cause. A score that would be 0/0 is
-//!   [`Error::Undefined`] from a function and `None` in a report, never NaN.
-//! - Options are set through an accumulator's `builder()`.
-//! - An accumulator lists its numbers by name with [`scores`](Scored::scores). A tuple of
-//!   accumulators is one too, and so are [`ByGroup`] and [`Mean`]. The [`prelude`] has the traits.
+//! - Bad input gives an [`Error`] that names its cause. A score that would be 0/0 is never NaN. It
+//!   is [`Error::Undefined`] from a function, and `None` in a *report*, which is what an
+//!   accumulator's [`compute`](Accumulator::compute) returns.
+//! - Most options are set through an accumulator's `builder()`.
+//! - An accumulator lists its numbers by name with [`scores`](Scored::scores).
+//! - A tuple of accumulators is an accumulator too. [`ByGroup`] keeps an accumulator for each group
+//!   of rows, and [`Mean`] averages numbers of your own.
+//! - The [`prelude`] imports the traits that these calls need.
 //!
 //! # Features
 //!
 //! | Feature | Default | Adds |
 //! | --- | --- | --- |
-//! | `parallel` | yes | Large batches run in rayon's current pool |
-//! | `wordnet` | yes | METEOR's English synonyms, 2 MB |
+//! | `parallel` | yes | Threads for large batches, in rayon's current pool |
+//! | `wordnet` | yes | METEOR's English synonyms, which take 2 MB |
 //! | `serde` | no | Saving and loading accumulators, histories and results |
 //! | `bertscore` | no | BERTScore, from a model folder |
 //! | `hub` | no | BERTScore models fetched from the Hugging Face hub |

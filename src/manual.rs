@@ -1,4 +1,4 @@
-//! The README and the pages under `docs/`, so that their code is compiled and run as doctests.
+//! Includes the README and each page under `docs/` that has Rust code, to run that code as doctests.
 
 #[doc = include_str!("../README.md")]
 struct Readme;

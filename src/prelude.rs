@@ -1,4 +1,5 @@
-//! The traits that accumulators need, and the two arguments that most calls take.
+//! The traits of accumulators, and two common arguments of classification metrics: [`Average`] and
+//! [`Outputs`].
 //!
 //! ```
 //! use metrics::prelude::*;

@@ -1,4 +1,4 @@
-//! Scores for classifiers: of predicted labels, of ranked scores, and of a model's raw output.
+//! Metrics for classifiers, computed from predicted labels, scores, probabilities or logits.
 //!
 //! | You have | One call | Accumulator |
 //! | --- | --- | --- |
@@ -8,13 +8,16 @@
 //! | Logits or probabilities | [`argmax`], [`top_k_accuracy`], [`log_loss`], [`perplexity`], [`brier_score`], [`calibration_error`], [`calibration_curve`], [`bits_per_byte`] | [`OutputStats`], [`BitsPerByte`] |
 //! | Logits or probabilities, to be scored as labels | [`argmax_padded`], then any function of labels | [`OutputConfusion`], [`MultilabelOutputs`] |
 //! | Two models' logits | [`kl_divergence`], [`top_1_agreement`] | [`Divergence`] |
-//! | One score for each row | [`roc_auc`], [`average_precision`], [`roc_curve`], [`precision_recall_curve`], [`best_threshold`], [`threshold_for_precision`], [`threshold_for_recall`] | [`Curves`], or [`BinnedAuc`] in fixed memory |
-//! | A score for each class | [`roc_auc_one_vs_rest`], [`roc_auc_one_vs_one`], [`average_precision_one_vs_rest`] | [`MulticlassCurves`] |
-//! | A score for each label | [`multilabel_roc_auc`], [`multilabel_average_precision`] | [`MultilabelCurves`] |
+//! | One score for each row, and two classes | [`roc_auc`], [`average_precision`], [`roc_curve`], [`precision_recall_curve`], [`best_threshold`], [`threshold_for_precision`], [`threshold_for_recall`] | [`Curves`], or [`BinnedAuc`] in fixed memory |
+//! | A score for each class, and one true class | [`roc_auc_one_vs_rest`], [`roc_auc_one_vs_one`], [`average_precision_one_vs_rest`] | [`MulticlassCurves`] |
+//! | A score for each label, and a set of true labels | [`multilabel_roc_auc`], [`multilabel_average_precision`] | [`MultilabelCurves`] |
 //!
-//! Labels are any `Ord + Hash + Clone` type: integers, `bool`s, strings or enums. Sample weights go
-//! through an accumulator's `update_weighted`, and other options through its builder. [`MetricSet`]
-//! and [`OutputMetricSet`] choose scores by name at run time.
+//! Labels are any `Ord + Hash + Clone` type, such as integers, `bool`s, strings or enums. Beside a
+//! model's outputs, the truth is a class number, or [`Target`]. The outputs are one flat, row-major
+//! slice, and [`Outputs`] says whether they are logits, probabilities or other scores.
+//!
+//! Every accumulator but [`EntityStats`] takes sample weights through `update_weighted`.
+//! [`MetricSet`] and [`OutputMetricSet`] choose scores by name at run time.
 //!
 //! ```
 //! use metrics::Accumulator;

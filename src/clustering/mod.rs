@@ -1,10 +1,10 @@
-//! Metrics for a division of rows into clusters.
+//! Metrics for how well rows were divided into clusters.
 //!
 //! | To get | Use |
 //! | --- | --- |
 //! | Agreement with known classes, corrected for chance | [`adjusted_rand`], [`adjusted_mutual_info`] |
 //! | Whether clusters mix classes, or split them | [`homogeneity`], [`completeness`], [`v_measure`] |
-//! | Every such score together, batch by batch | [`ClusterStats`] |
+//! | Every comparison with known classes, batch by batch | [`ClusterStats`] |
 //! | How well the clusters are separated, with no classes known | [`silhouette()`] |
 //!
 //! ```
@@ -16,13 +16,14 @@
 //! # Ok::<(), metrics::Error>(())
 //! ```
 //!
-//! Only which rows share a label matters, so the two sides may have labels of different types. A
-//! label for noise, such as DBSCAN's −1, is one more cluster, as in scikit-learn.
+//! Only which rows share a label matters, so classes and clusters may have labels of different
+//! types. A label for noise, such as DBSCAN's −1, is one more cluster, as in scikit-learn.
 //!
 //! # Errors
 //!
-//! Inputs of different lengths are refused, and no rows is [`Empty`](crate::Error::Empty). A score
-//! that is 0/0 is [`Undefined`](crate::Error::Undefined), as when both sides are one cluster.
+//! Inputs of different lengths are refused. A score is [`Empty`](crate::Error::Empty) if there are
+//! no rows, and [`Undefined`](crate::Error::Undefined) if it is 0/0, as the adjusted Rand index is
+//! when all rows share one class and one cluster.
 
 mod chance;
 mod distances;

@@ -1,4 +1,4 @@
-//! Metrics for search, retrieval and recommendation, equal to trec_eval's.
+//! Metrics for search, retrieval and recommendation, as trec_eval defines them.
 //!
 //! [`Judgments`] say which items are relevant to one query, and a ranking is a slice of ids, best
 //! first. Ids are any `Eq + Hash` type.
@@ -21,15 +21,16 @@
 //!
 //! | Input | Use |
 //! | --- | --- |
-//! | One query's ranked ids | [`precision_at_k`], [`ndcg_at_k`] and their like, or [`Measure::score`] |
+//! | One query's ranked ids | [`precision_at_k`], [`ndcg_at_k`] and the other functions, or [`Measure::score`] |
 //! | Many queries | [`Measure::mean_score`], or an [`Evaluator`] |
 //! | Ids with unsorted scores | [`Evaluator::update_scored`], or [`rank_by_score`] first |
 //! | A matrix of scores, and each row's relevant columns | [`Evaluator::update_matrix`], [`MatrixEvaluator`] |
 //! | TREC, BEIR and MS MARCO files | [`Qrels`], [`Run`] and [`Evaluator::update_run`] |
 //! | Arrays of gains and scores, as in scikit-learn | [`tie_averaged_ndcg`], [`TieAveragedNdcg`] |
 //!
-//! An id that is ranked twice is an error. Repeats are looked for only down to the deepest cut-off.
-//! [`Judgments::with_padding`] names an id that is only padding. One query may have up to 2²⁹ items.
+//! An id that is ranked twice is an error, unless [`Judgments::with_padding`] names it as padding.
+//! Repeats are looked for only as far down the ranking as the measures read, which for `ndcg@10` is
+//! the top ten. One query may have up to 2²⁹ items.
 
 mod evaluator;
 mod functions;

@@ -3,7 +3,7 @@
 //! | To get | Use |
 //! | --- | --- |
 //! | One score from one call | [`mse`], [`mae`], [`r2`] and the other functions |
-//! | The everyday scores together, batch by batch | [`RegressionStats`] |
+//! | MSE, MAE, R² and other common scores together, batch by batch | [`RegressionStats`] |
 //! | Any one metric, batch by batch | [`Evaluator`] with a [`Measure`] |
 //! | Several metrics, chosen by name | [`MetricSet`] |
 //! | Sample weights | [`Measure::score_weighted`], or any accumulator's `update_weighted` |
@@ -19,9 +19,9 @@
 //! # Ok::<(), metrics::Error>(())
 //! ```
 //!
-//! Inputs are slices of any [`Float`](crate::Float), and the two sides may be of different types.
-//! All arithmetic is in `f64`. Totals have a wider range than `f64`, so the RMSE or R² of values near
-//! 1e300 or 1e-300 is right although their squares do not fit.
+//! Inputs are slices of any [`Float`](crate::Float), and the truth and the predictions may be of
+//! different types. All arithmetic is in `f64`. Totals have a wider range than `f64`, so the RMSE
+//! or R² of values near 1e300 or 1e-300 is right, although their squares do not fit in an `f64`.
 //!
 //! A row of weight 2 counts as that row twice. A row of weight 0 is padding: it has no effect, and
 //! may hold anything, even NaN.
@@ -29,9 +29,11 @@
 //! # Errors
 //!
 //! Every function and `update` refuses inputs of different lengths, NaN, infinities, negative
-//! weights and values outside the metric's domain, and names the first value at fault. No rows is
-//! [`Empty`](crate::Error::Empty), and no weight at all is [`Undefined`](crate::Error::Undefined).
-//! A score or a single row's loss past the range of `f64` is [`Overflow`](crate::Error::Overflow).
+//! weights and values outside the metric's domain. The error names the first value at fault.
+//!
+//! A score is [`Empty`](crate::Error::Empty) if there are no rows, and
+//! [`Undefined`](crate::Error::Undefined) if every weight is 0. A score, or a single row's loss,
+//! that does not fit in an `f64` is [`Overflow`](crate::Error::Overflow).
 
 mod batch;
 mod block;

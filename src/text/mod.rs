@@ -1,8 +1,11 @@
-//! Metrics for generated text: BLEU, ROUGE, METEOR, chrF, TER, WER, CER and, with the `bertscore`
-//! feature, BERTScore.
+//! Metrics for generated text, such as translations, summaries, transcripts and answers.
 //!
-//! The references come first. A segment's [`References`] are one string or several, and in a batch
-//! `references[i]` belongs to `candidates[i]`. Scores are fractions: BLEU 0.337, not 33.7.
+//! A *candidate* is a generated text, and its [`References`] are one or several right texts. A
+//! candidate with its references is a *segment*, and many segments are a *corpus*. The references
+//! come first in each call, and in a batch `references[i]` belongs to `candidates[i]`.
+//!
+//! Scores are fractions: BLEU is 0.337, not 33.7. A report's `signature` lists the options behind
+//! its score.
 //!
 //! | Metric | One segment | A corpus | Accumulator, with options |
 //! | --- | --- | --- | --- |
@@ -15,15 +18,18 @@
 //! | MER, WIL | [`mer`], [`wil`] | [`corpus_mer`], [`corpus_wil`] | [`Wer`] |
 //! | Exact match, token F1 | [`exact_match`], [`token_f1`] | | [`ExactMatch`], [`TokenF1`] |
 //!
-//! To compare many texts with each other, see [`Chrf::pairwise`], [`Chrf::mbr`] and [`Prepared`]; for
-//! their diversity, see [`self_bleu`] and [`distinct_n`].
+//! These accumulators all have `update`, `score` and `segment_scores`, and their memory does not
+//! grow with the segments seen. The `bertscore` feature adds `BertScore`.
 //!
-//! The accumulators above all have the same methods, and their memory does not grow with the segments
-//! seen. [`pass_at_k`] and [`PassAtK`] score sampled programs from counts, and [`CommonErrors`] lists
-//! the commonest edits behind an error rate.
-//!
-//! A [`MetricSet`] chooses several metrics by name, a [`Normalizer`] evens out case and punctuation
-//! for any of them, and [`OnTokens`] takes token ids into tuples, groups and error bars.
+//! | To | Use |
+//! | --- | --- |
+//! | Choose several metrics by name | [`MetricSet`] |
+//! | Ignore case, punctuation or Unicode forms | [`Normalizer`] |
+//! | Pass token ids to tuples, groups and error bars | [`OnTokens`] |
+//! | Compare many texts with each other | [`Chrf::pairwise`], [`Chrf::mbr`], [`Prepared`] |
+//! | Measure how varied some texts are | [`self_bleu`], [`distinct_n`] |
+//! | Score sampled programs from how many passed | [`pass_at_k`], [`PassAtK`] |
+//! | See the edits behind an error rate | [`Wer::align`], [`CommonErrors`] |
 //!
 //! ```
 //! use metrics::{Accumulator, text};
@@ -43,19 +49,19 @@
 //!
 //! # Scripts without spaces
 //!
-//! Unless you choose a tokenizer, BLEU, METEOR, TER and WER judge each segment by its own references.
-//! If their letters of unspaced scripts outnumber their other words, the segment is split as
-//! [`Tokenizer::Zh`] splits it. So are kana by character, Tibetan by syllable, and Thai, Lao, Khmer
-//! and Burmese into words. The signature then has `unspaced:split`.
+//! Unless you choose a tokenizer, BLEU, METEOR, TER and WER decide from each segment's references
+//! how to split that segment. If the references have more letters of unspaced scripts than words of
+//! other scripts, Chinese is split as by [`Tokenizer::Zh`], kana by character, Tibetan by syllable,
+//! and Thai, Lao, Khmer and Burmese into words. The signature then has `unspaced:split`.
 //!
-//! References that have spaces between such letters, with three or fewer to a word on average, are
-//! in words already, and their segment is left as it is. chrF and CER need no words, and ROUGE's
-//! [`Tokenizer::Words`] splits these scripts wherever they are.
+//! References count as already split if spaces divide such letters into words of three letters or
+//! fewer on average. Their segment is then read as any spaced script is. chrF and CER need no
+//! words, and ROUGE's [`Tokenizer::Words`] splits these scripts wherever they appear.
 //!
 //! # Limits and primitives
 //!
-//! A segment, with its references, may have up to 2²⁶ bytes or tokens. To build a metric of your
-//! own, see [`Tokenizer`], [`ngram`] and [`lcs`].
+//! A segment may have up to 2²⁶ bytes or tokens, and some metrics have lower limits. To build a
+//! metric of your own, see [`Tokenizer`], [`ngram`] and [`lcs`].
 
 // Primitives, which know no metric.
 mod lexicon;

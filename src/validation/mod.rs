@@ -1,14 +1,14 @@
-//! Does a model generalize, and is it really better than another?
+//! Tools that tell whether a model generalizes, and whether it is really better than another.
 //!
 //! | Question | Tool |
 //! | --- | --- |
 //! | Which rows do I train, tune and test on? | [`Splitter`] |
 //! | How much does the score depend on that choice? | [`cross_validate`] |
 //! | When do I stop, and is the model overfitting? | [`History`] |
-//! | Is it too simple or too flexible? | [`bias_variance_squared`], [`bias_variance_zero_one`] |
+//! | Is the model too simple or too flexible? | [`bias_variance_squared`], [`bias_variance_zero_one`] |
 //! | How sure is a score? | [`intervals`], and [`ErrorBars`] for its options |
 //! | Is a difference real? | [`compare`], [`compare_many`] |
-//! | How sure is my own function of a report? | [`Resampler`] |
+//! | How sure is a number that I work out from a metric's report? | [`Resampler`] |
 //!
 //! Everything random takes a seed. A seed gives the same rows on every platform, in every release
 //! and on any number of threads.
