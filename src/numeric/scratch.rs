@@ -49,6 +49,14 @@ pub(crate) fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, value: T) -> &mu
     buffer
 }
 
+/// Makes `buffer` hold at least `len` values, and never shortens it.
+#[inline]
+pub(crate) fn lengthen<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
+    if buffer.len() < len {
+        buffer.resize(len, T::default());
+    }
+}
+
 /// Makes `table` have an entry for each id below `id_count`, and sets those of `ids` to `value`.
 /// With many references, setting all of them for each would take quadratic time.
 #[inline]

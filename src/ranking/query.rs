@@ -104,12 +104,13 @@ impl<'a> Query<'a> {
 #[derive(Default)]
 pub(super) struct Pass {
     items: Vec<Item>,
-    /// The items' indices, each of which stands for its id.
-    seen: Interner<u32>,
+    /// Gives items with equal ids equal `numbers`.
+    seen: Interner<Item>,
+    numbers: Vec<u32>,
     found: Vec<Found>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Item {
     hash: u64,
     /// Where its id is in the input.
@@ -134,15 +135,15 @@ impl Pass {
             index: index as u32,
             above: above as u32,
         }));
-        self.seen.restart_with(self.items.iter().map(|item| item.index));
-        for (place, &Item { hash, index, .. }) in self.items.iter().enumerate() {
-            let is_same = |&held: &u32| held == index || ids[held as usize] == ids[index as usize];
-            let first = self.seen.first_equal(place, hash, is_same) as usize;
-            if first != place {
-                return Err(Error::Duplicate {
-                    input,
-                    index: index.max(self.items[first].index) as usize,
-                });
+        let Self { items, seen, numbers, .. } = self;
+        let id = |item: &Item| &ids[item.index as usize];
+        let is_same = |a: &Item, b: &Item| a.index == b.index || id(a) == id(b);
+        numbers.resize(items.len(), 0);
+        seen.number_all(items.iter(), |&item, _| (item, item.hash), is_same, numbers);
+        for (item, &number) in items.iter().zip(&*numbers) {
+            let first = seen.keys()[number as usize].index;
+            if first != item.index {
+                return Err(Error::Duplicate { input, index: item.index.max(first) as usize });
             }
         }
         Ok(())

@@ -89,7 +89,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn v13a_equals_its_passes(text in "([a5.,!é猫😀 \n-]|&amp;|lt;|<skipped>){0,150}") {
+    fn v13a_equals_its_passes(text in "([a5.,!é猫😀क \n-]|&amp;|lt;|<skipped>){0,150}") {
         prop_assert_eq!(V13a.tokenize(&text).unwrap(), naive_13a(&text));
     }
 
@@ -103,7 +103,7 @@ proptest! {
     }
 
     #[test]
-    fn wide_characters_split_alike_across_blocks(text in "[aé猫😀 \u{3000}\u{a0}]{0,150}") {
+    fn wide_characters_split_alike_across_blocks(text in "[aé猫😀कि।กع \u{3000}\u{a0}\u{1680}]{0,150}") {
         let characters = text.chars().filter(|c| !c.is_whitespace()).map(String::from);
         prop_assert_eq!(Char.tokenize(&text).unwrap(), characters.collect::<Vec<_>>());
         let words: Vec<_> = text.split_whitespace().collect();

@@ -1,7 +1,7 @@
 //! Each fast routine against its naive twin, around every length where the method changes.
 
 use metrics::Accumulator;
-use metrics::text::{self, Cer, Meteor, Stemmer, Synonyms, Ter, Wer, lcs, ngram};
+use metrics::text::{self, Cer, Meteor, Rouge, Stemmer, Synonyms, Ter, Wer, lcs, ngram};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -14,6 +14,7 @@ fn tokens() -> impl Strategy<Value = Vec<u8>> {
         1..12usize,
         62..67usize,
         126..131usize,
+        190..195usize,
         254..259usize,
         510..515usize,
         1..1100usize
@@ -24,6 +25,23 @@ fn tokens() -> impl Strategy<Value = Vec<u8>> {
 
 fn words(tokens: &[u8]) -> String {
     numbered(tokens.iter().map(|&token| usize::from(token)))
+}
+
+/// Several of these fill 64 bits, and some do so alone or overflow them.
+fn sentence() -> impl Strategy<Value = Vec<u8>> {
+    let len = prop_oneof![3 => 0..8usize, 2 => 14..33usize, 1 => 61..66usize];
+    (len, prop_oneof![Just(3u8), Just(40)]).prop_flat_map(|(len, kinds)| vec(0..kinds, len))
+}
+
+fn assert_lsum(reference: &[Vec<u8>], candidate: &[Vec<u8>]) {
+    // The comma makes a line of no tokens, and keeps the text from being blank.
+    let lines =
+        |lines: &[Vec<u8>]| lines.iter().map(|line| words(line) + ",\n").collect::<String>();
+    let actual = text::rouge_lsum(lines(reference), &lines(candidate)).unwrap();
+    let (hits, len) = (naive::lsum_hits(reference, candidate), reference.concat().len());
+    if len > 0 {
+        assert_close(actual.recall, hits as f64 / len as f64);
+    }
 }
 
 fn number_of(word: &str) -> usize {
@@ -59,6 +77,25 @@ proptest! {
     }
 
     #[test]
+    fn the_usual_rouge_in_one_pass(reference in tokens(), candidate in tokens()) {
+        prop_assume!(reference.len() > 1);
+        let ngrams = |order| {
+            naive::clipped(&[naive::tally(reference.windows(order))], &naive::tally(candidate.windows(order)))
+        };
+        let hits = [ngrams(1), ngrams(2), naive::lcs(&reference, &candidate).len() as u64];
+        let units = [reference.len(), reference.len() - 1, reference.len()];
+        let actual = Rouge::default().score(words(&reference), &words(&candidate)).unwrap();
+        for (((_, score), hits), units) in actual.iter().zip(hits).zip(units) {
+            assert_close(score.unwrap().recall, hits as f64 / units as f64);
+        }
+    }
+
+    #[test]
+    fn lsum_of_lines_that_share_a_word_of_bits(reference in vec(sentence(), 1..12), candidate in vec(sentence(), 1..6)) {
+        assert_lsum(&reference, &candidate);
+    }
+
+    #[test]
     fn skip_bigrams(reference in tokens(), candidate in tokens(), gap in prop::option::of(0..70usize)) {
         prop_assume!(reference.len() > 1);
         let counts = [naive::skip_bigrams(&reference, gap)];
@@ -90,10 +127,7 @@ proptest! {
 
     #[test]
     fn lsum(reference in vec(tokens(), 1..4), candidate in vec(tokens(), 1..4)) {
-        let lines = |lines: &[Vec<u8>]| lines.iter().map(|line| words(line) + "\n").collect::<String>();
-        let actual = text::rouge_lsum(lines(&reference), &lines(&candidate)).unwrap();
-        let hits = naive::lsum_hits(&reference, &candidate);
-        assert_close(actual.recall, hits as f64 / reference.concat().len() as f64);
+        assert_lsum(&reference, &candidate);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Gathers lines by topic, in a few bytes more than their documents' ids.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 
@@ -117,16 +118,22 @@ impl Topics {
         mut convert: impl FnMut(Topic) -> Result<T>,
     ) -> Result<BTreeMap<String, T>> {
         self.file_latest();
-        let mut seen = Interner::default();
+        let (mut seen, mut ids) = (Interner::default(), Vec::new());
         let finish_topic = |(topic, Rows { documents, rows }): (String, Rows)| {
             check_length(rows.len())?;
             let (mut documents, mut repeats): (Vec<&str>, _) =
                 (documents.iter().collect(), Vec::new());
-            seen.restart_with(0..rows.len() as u32);
-            for (index, &document) in documents.iter().enumerate() {
-                let is_same =
-                    |&held: &u32| held as usize == index || documents[held as usize] == document;
-                let first = seen.first_equal(index, seen.hash(document), is_same) as usize;
+            let document = |&row: &usize| documents[row];
+            let is_same = |a: &_, b: &_| a == b || document(a) == document(b);
+            ids.resize(rows.len(), 0);
+            seen.number_all(
+                0..rows.len(),
+                |row, by| (row, by.hash_one(document(&row))),
+                is_same,
+                &mut ids,
+            );
+            for (index, (&id, &document)) in ids.iter().zip(&documents).enumerate() {
+                let first = seen.keys()[id as usize];
                 if first != index {
                     source.check_repeat((&topic, document), &rows[first], &rows[index])?;
                     repeats.push(index);

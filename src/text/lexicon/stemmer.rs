@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-use super::memo::Memo;
+use super::memo::{MOST_WORDS, Memo};
 use super::porter;
 use crate::Result;
+use crate::numeric::scratch::LARGEST_KEPT;
 use crate::text::Custom;
+use crate::text::tokens::segment::Segment;
 use crate::text::tokens::tokenize::check_segment_size;
 use crate::text::tokens::unicode::push_lowercase;
-use crate::text::tokens::vocabulary::{ShortWord, Vocabulary};
+use crate::text::tokens::vocabulary::Vocabulary;
 
 /// How words are reduced to stems, so that `runs` matches `running`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -79,73 +81,79 @@ impl fmt::Display for Stemmer {
     }
 }
 
-/// Gives the words of one segment the ids of their stems. A word of fewer than `SHORTEST`
-/// characters is its own stem.
+/// Gives the words of a segment the ids of their stems. A word of fewer than `SHORTEST` characters
+/// is its own stem.
+///
+/// A stem keeps its id from one segment to the next, so a word that was seen lately takes one look-up.
 #[derive(Default)]
 pub(crate) struct Stems<const SHORTEST: usize> {
     pub(crate) vocabulary: Vocabulary,
-    /// The stem's id for each word's id, where finding it was slow.
+    /// The id of Porter's stem for each short word.
+    porter: Memo<u32>,
+    /// The stem's id for each of this segment's other words.
     known: Vec<Option<u32>>,
-    /// Porter's stems, from this segment and earlier ones. An empty one stands for a long one.
-    porter: Memo<ShortWord>,
     buffers: [String; 2],
 }
 
 impl<const SHORTEST: usize> Stems<SHORTEST> {
-    pub(crate) fn restart(&mut self, words: &Vocabulary) {
-        self.vocabulary.restart(words.id_count());
+    /// Starts on a segment. Earlier stems are forgotten once there are many.
+    #[inline]
+    pub(crate) fn restart(&mut self) {
+        let count = self.vocabulary.id_count();
+        if count == 0 || count > MOST_WORDS || self.vocabulary.text.len() > LARGEST_KEPT {
+            self.vocabulary.restart(0);
+            self.porter.clear();
+        }
         self.known.clear();
+    }
+
+    /// Every stem's id is below this. It rises in few steps, so tables by id seldom grow.
+    #[inline]
+    pub(crate) fn id_count(&self) -> usize {
+        self.vocabulary.id_count().next_power_of_two().max(1024)
     }
 
     /// The id of the stem of the word that has `id` in `words`.
     #[inline(always)]
     pub(crate) fn id(&mut self, stemmer: &Stemmer, words: &Vocabulary, id: u32) -> Result<u32> {
-        let stem = match (stemmer, words.short_word(id)) {
-            (Stemmer::Porter, Some(word)) => *self.porter.get(word, || {
-                let stem = Self::stem(stemmer, words.word(id), &mut self.buffers);
-                stem.ok().and_then(ShortWord::new).unwrap_or_default()
-            }),
-            _ => ShortWord::default(),
-        };
-        if stem == ShortWord::default() {
-            return self.slow_id(stemmer, words, id);
+        let short = words.short_word(id).filter(|_| matches!(stemmer, Stemmer::Porter));
+        match short.and_then(|word| self.porter.get(word)) {
+            Some(&stem) => Ok(stem),
+            None => self.find(stemmer, words, id),
         }
-        Ok(self.vocabulary.add_short(stem))
     }
 
-    /// Replaces each id of `words` by the id of its stem.
+    /// Replaces the ids of a segment's `words` by those of their stems.
     #[inline]
     pub(crate) fn replace(
         &mut self,
         stemmer: &Stemmer,
         words: &Vocabulary,
-        ids: &mut [u32],
+        segment: &mut Segment,
     ) -> Result<()> {
-        self.restart(words);
-        // Words repeat enough to be worth remembering by id only in a long text.
-        let is_long = ids.len() > 1000;
-        self.known.resize(if is_long { words.id_count() } else { 0 }, None);
-        for id in ids {
-            let word = *id as usize;
-            *id = match self.known.get(word) {
-                Some(&Some(known)) => known,
-                Some(None) | None => self.id(stemmer, words, *id)?,
-            };
-            if is_long {
-                self.known[word] = Some(*id);
-            }
+        self.restart();
+        for id in &mut segment.ids {
+            *id = self.id(stemmer, words, *id)?;
         }
+        segment.id_count = self.id_count();
         Ok(())
     }
 
-    fn slow_id(&mut self, stemmer: &Stemmer, words: &Vocabulary, id: u32) -> Result<u32> {
-        self.known.resize(words.id_count(), None);
-        if let Some(known) = self.known[id as usize] {
+    #[cold]
+    fn find(&mut self, stemmer: &Stemmer, words: &Vocabulary, id: u32) -> Result<u32> {
+        if let Some(&Some(known)) = self.known.get(id as usize) {
             return Ok(known);
         }
         let stem = Self::stem(stemmer, words.word(id), &mut self.buffers)?;
         check_segment_size((self.vocabulary.text.len() + stem.len()) / 4)?;
-        Ok(*self.known[id as usize].insert(self.vocabulary.add(stem)))
+        let stem = self.vocabulary.add(stem);
+        if let (Stemmer::Porter, Some(word)) = (stemmer, words.short_word(id)) {
+            self.porter.insert(word, stem);
+        } else {
+            self.known.resize(words.id_count(), None);
+            self.known[id as usize] = Some(stem);
+        }
+        Ok(stem)
     }
 
     fn stem<'a>(stemmer: &Stemmer, word: &'a str, buffers: &'a mut [String; 2]) -> Result<&'a str> {

@@ -21,8 +21,10 @@ impl Lemma {
         self.0 as Parts & ANY_PART
     }
 
-    pub(crate) fn shares_part_with(self, other: Self) -> bool {
-        self.parts() & other.parts() != 0
+    /// Whether both are the same word, in some part of speech that they share.
+    #[inline]
+    pub(crate) fn is_also(self, other: Self) -> bool {
+        self.index() == other.index() && self.parts() & other.parts() != 0
     }
 
     /// Visits the one-word lemmas of this one's synsets, itself among them. Each comes in the parts
@@ -185,7 +187,7 @@ mod tests {
             base.visit_synonyms(|synonym, is_capitalized| {
                 let name = str::from_utf8(Entry::at(synonym.index()).word).unwrap();
                 if !is_capitalized {
-                    assert!(lemma(name).unwrap().shares_part_with(synonym));
+                    assert!(lemma(name).unwrap().is_also(synonym));
                     names.insert(name);
                 }
             });

@@ -7,7 +7,7 @@ use super::synonyms::{Lookup, Synonyms, Thesaurus};
 use crate::Result;
 use crate::numeric::check;
 use crate::numeric::retain::keep_if;
-use crate::numeric::scratch::{refill, reset_ids};
+use crate::numeric::scratch::{lengthen, refill};
 use crate::text::overlap::occurrences::{NOWHERE, Occurrences};
 use crate::text::tokens::segment::{Pair, Segment};
 use crate::text::tokens::vocabulary::Vocabulary;
@@ -19,11 +19,13 @@ pub(super) fn check_size(segment: &Segment) -> Result<()> {
     check::limit("a candidate's tokens times its further references for METEOR", words, 10_000_000)
 }
 
-/// A word that no stage has matched yet, and the id that the next stage compares.
+/// A word that no stage has matched yet.
 #[derive(Clone, Copy)]
 struct Free {
     position: u32,
-    id: u32,
+    word: u32,
+    /// The id of its stem once the stem stage has begun, and until then that of the word.
+    stem: u32,
 }
 
 #[derive(Default)]
@@ -37,9 +39,12 @@ pub(super) struct Alignment {
     /// For each id, the free reference words that have it, with the last on top.
     occurrences: Occurrences,
     thesaurus: Thesaurus,
-    /// The ids of the synonyms found so far, and for each word's id where its own start and end.
+    /// The ids of the synonyms found so far, and for each word's id the round in which it was
+    /// looked up, and where its own start and end.
     synonyms: Vec<u32>,
-    looked_up: Vec<Option<[u32; 2]>>,
+    looked_up: Vec<(u64, u32, u32)>,
+    /// Counts the pairs, so that what was looked up for earlier ones needs no clearing.
+    round: u64,
 }
 
 impl Alignment {
@@ -49,7 +54,11 @@ impl Alignment {
         refill(&mut self.is_taken, pair.reference.len() + 1, false);
         for (free, ids) in self.free.iter_mut().zip([pair.reference, pair.candidate]) {
             free.clear();
-            free.extend(ids.iter().enumerate().map(|(at, &id)| Free { position: at as u32, id }));
+            free.extend(ids.iter().enumerate().map(|(at, &id)| Free {
+                position: at as u32,
+                word: id,
+                stem: id,
+            }));
         }
         self.match_equal(pair.id_count);
     }
@@ -59,53 +68,61 @@ impl Alignment {
         self.free.iter().all(|free| !free.is_empty())
     }
 
-    /// Has later stages compare `new_id` of each free word's id in `pair`.
+    /// Gives each free word the id of its stem.
     #[inline]
-    pub(super) fn compare_by(
-        &mut self,
-        pair: Pair<'_>,
-        mut new_id: impl FnMut(u32) -> Result<u32>,
-    ) -> Result<()> {
-        for (free, ids) in self.free.iter_mut().zip([pair.reference, pair.candidate]) {
-            for word in free {
-                word.id = new_id(ids[word.position as usize])?;
-            }
+    pub(super) fn find_stems(&mut self, mut stem: impl FnMut(u32) -> Result<u32>) -> Result<()> {
+        for free in self.free.iter_mut().flatten() {
+            free.stem = stem(free.word)?;
         }
         Ok(())
     }
 
-    /// Matches free words with equal ids.
+    /// Matches free words with equal stems, whose ids are below `id_count`.
     pub(super) fn match_equal(&mut self, id_count: usize) {
-        self.stack_reference(id_count);
-        for word in self.free[1].iter().rev() {
-            self.partners[word.position as usize] = self.occurrences.pop(word.id);
+        let Self { partners, is_taken, free: [reference, candidate], occurrences, .. } = self;
+        occurrences.restart(id_count, is_taken.len());
+        reference.iter().for_each(|free| occurrences.push(free.stem, free.position));
+        for free in candidate.iter().rev() {
+            partners[free.position as usize] = occurrences.pop(free.stem);
         }
         self.drop_matched();
     }
 
-    /// Matches free words, whose ids are those of `words`, with their synonyms.
+    /// Matches free words with their synonyms. `words` holds the forms that `lookup` asks for.
     pub(super) fn match_synonyms(
         &mut self,
         source: &Synonyms,
         lookup: Lookup,
         words: &Vocabulary,
     ) -> Result<()> {
-        self.stack_reference(words.id_count());
-        self.thesaurus.want(source, lookup, words, self.free[0].iter().map(|word| word.id));
-        let Self { partners, free: [_, free], occurrences, thesaurus, synonyms, .. } = self;
-        let ids = free.iter().map(|word| &word.id);
-        let looked_up = reset_ids(&mut self.looked_up, words.id_count(), ids, None);
+        let Self {
+            partners, free: [reference, candidate], occurrences, thesaurus, synonyms, ..
+        } = self;
+        let id = |free: &Free| if lookup == Lookup::Stems { free.stem } else { free.word };
+        thesaurus.want(source, lookup, words, reference.iter().map(id));
+        self.round += 1;
+        lengthen(&mut self.looked_up, words.id_count());
         synonyms.clear();
-        for word in free.iter().rev() {
-            let (known, start) = (&mut looked_up[word.id as usize], synonyms.len() as u32);
-            if known.is_none() {
-                thesaurus.visit(source, words, word.id, |synonym| synonyms.push(synonym))?;
+        let mut is_stacked = false;
+        for free in candidate.iter().rev() {
+            let (known, start) = (&mut self.looked_up[id(free) as usize], synonyms.len() as u32);
+            if known.0 != self.round {
+                thesaurus.visit(source, words, id(free), |synonym| synonyms.push(synonym))?;
+                *known = (self.round, start, synonyms.len() as u32);
             }
-            let [start, end] = *known.get_or_insert([start, synonyms.len() as u32]);
-            let unused = synonyms[start as usize..end as usize].iter().copied();
-            let unused = unused.filter(|&synonym| occurrences.top(synonym) != NOWHERE);
+            let found = &synonyms[known.1 as usize..known.2 as usize];
+            if found.is_empty() {
+                continue;
+            }
+            // Most pairs have no synonyms, and are spared this.
+            if !std::mem::replace(&mut is_stacked, true) {
+                occurrences.restart(words.id_count(), self.is_taken.len());
+                reference.iter().for_each(|free| occurrences.push(id(free), free.position));
+            }
+            let unused =
+                found.iter().copied().filter(|&synonym| occurrences.top(synonym) != NOWHERE);
             if let Some(last) = unused.max_by_key(|&synonym| occurrences.top(synonym)) {
-                partners[word.position as usize] = occurrences.pop(last);
+                partners[free.position as usize] = occurrences.pop(last);
             }
         }
         Ok(())
@@ -126,11 +143,6 @@ impl Alignment {
             continuing = partner.saturating_add(1);
         }
         (matches, chunks)
-    }
-
-    fn stack_reference(&mut self, id_count: usize) {
-        self.occurrences.restart(id_count, self.is_taken.len());
-        self.free[0].iter().for_each(|word| self.occurrences.push(word.id, word.position));
     }
 
     fn drop_matched(&mut self) {

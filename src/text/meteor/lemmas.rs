@@ -7,38 +7,40 @@ use crate::text::lexicon::memo::Memo;
 use crate::text::lexicon::wordnet::{self, Lemma};
 use crate::text::tokens::vocabulary::Vocabulary;
 
-/// With more wanted words than this, reading WordNet is quicker than testing each.
+/// With more wanted lemmas than this, reading WordNet is quicker than testing each.
 const MOST_TESTED: usize = 64;
 
 /// A set of lemmas that may seem to hold others too.
 #[derive(Clone, Copy, Default)]
-struct RoughSet([u64; 5]);
+struct RoughSet([u64; 4]);
 
 impl RoughSet {
-    /// Each lemma sets two bits.
-    #[inline]
-    fn places(index: u32) -> [(usize, u64); 2] {
-        [index, index.wrapping_mul(0x9e37_79b9) >> 16].map(|n| (n as usize / 64 % 5, 1 << (n % 64)))
+    /// The set of one lemma, which has a bit in each of two words.
+    #[inline(always)]
+    fn of(lemma: Lemma) -> Self {
+        let mixed = lemma.index().wrapping_mul(0x9e37_79b9) >> 18;
+        let pair = |n: u32| [0, 1].map(|half| u64::from(n / 64 % 2 == half) << (n % 64));
+        let ([a, b], [c, d]) = (pair(mixed), pair(mixed >> 7));
+        Self([a, b, c, d])
     }
 
-    #[inline]
-    fn insert(&mut self, index: u32) {
-        Self::places(index).into_iter().for_each(|(word, bit)| self.0[word] |= bit);
+    #[inline(always)]
+    fn insert(&mut self, lemma: Lemma) {
+        self.0.iter_mut().zip(Self::of(lemma).0).for_each(|(word, bit)| *word |= bit);
     }
 
-    #[inline]
-    fn may_hold(&self, index: u32) -> bool {
-        Self::places(index)
-            .into_iter()
-            .fold(true, |all, (word, bit)| all & (self.0[word] & bit != 0))
+    #[inline(always)]
+    fn covers(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).fold(0, |missing, (ours, theirs)| missing | theirs & !ours) == 0
     }
 }
 
 /// What WordNet says about a word.
 #[derive(Clone, Copy, Default)]
 struct Summary {
-    /// The lemma that the word itself spells.
-    lemma: Option<Lemma>,
+    /// The lemma that the word itself spells, if `is_lemma`.
+    lemma: Lemma,
+    is_lemma: bool,
     /// The first of the word's base forms, and how many it has in all.
     bases: [Lemma; 2],
     base_count: u8,
@@ -48,32 +50,48 @@ struct Summary {
 impl Summary {
     #[inline(always)]
     fn of(words: &Vocabulary, id: u32, memo: &mut Memo<Self>) -> Self {
-        match words.short_word(id) {
-            Some(word) => *memo.get(word, || Self::look_up(words.word(id))),
-            None => Self::look_up(words.word(id)),
+        match words.short_word(id).and_then(|word| memo.get(word)) {
+            Some(&summary) => summary,
+            None => Self::look_up(words, id, memo),
         }
     }
 
-    #[inline(never)]
-    fn look_up(word: &str) -> Self {
-        let mut summary = Self { lemma: wordnet::lemma(word), ..Self::default() };
+    #[cold]
+    fn look_up(words: &Vocabulary, id: u32, memo: &mut Memo<Self>) -> Self {
+        let (word, mut summary) = (words.word(id), Self::default());
+        if let Some(lemma) = wordnet::lemma(word) {
+            (summary.lemma, summary.is_lemma) = (lemma, true);
+        }
         wordnet::base_forms(word, |base| {
             if let Some(slot) = summary.bases.get_mut(usize::from(summary.base_count)) {
                 *slot = base;
             }
             summary.base_count += 1;
-            base.visit_synonyms(|lemma, _| summary.synonyms.insert(lemma.index()));
+            base.visit_synonyms(|lemma, _| summary.synonyms.insert(lemma));
         });
+        if let Some(word) = words.short_word(id) {
+            memo.insert(word, summary);
+        }
         summary
+    }
+
+    /// Visits the base forms of the word that this is about.
+    #[inline]
+    fn visit_bases(&self, words: &Vocabulary, id: u32, visit: impl FnMut(Lemma)) {
+        match self.bases.get(..self.base_count.into()) {
+            Some(bases) => bases.iter().copied().for_each(visit),
+            None => wordnet::base_forms(words.word(id), visit),
+        }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Lemmas {
     memo: Memo<Summary>,
-    /// The lemmas that the wanted words stand for, each with its word's id.
+    /// The lemmas that the wanted words stand for, each with its word's id. Many are in order.
     wanted: Vec<(Lemma, u32)>,
-    is_sorted: bool,
+    /// The rough set of each wanted lemma, if they are few.
+    rough: Vec<RoughSet>,
     by_base_forms: bool,
 }
 
@@ -87,23 +105,30 @@ impl Lemmas {
         ids: impl Iterator<Item = u32>,
         by_base_forms: bool,
     ) {
-        (self.is_sorted, self.by_base_forms) = (false, by_base_forms);
-        let wanted = &mut self.wanted;
+        let Self { memo, wanted, rough, .. } = self;
+        self.by_base_forms = by_base_forms;
         wanted.clear();
         for id in ids {
-            let Summary { lemma, bases, base_count, .. } = Summary::of(words, id, &mut self.memo);
+            let summary = Summary::of(words, id, memo);
             let (lemmas, count) = if by_base_forms {
-                (bases, usize::from(base_count))
+                (summary.bases, usize::from(summary.base_count))
             } else {
-                ([lemma.unwrap_or_default(); 2], usize::from(lemma.is_some()))
+                ([summary.lemma; 2], usize::from(summary.is_lemma))
             };
             if count > lemmas.len() {
-                wordnet::base_forms(words.word(id), |base| wanted.push((base, id)));
+                summary.visit_bases(words, id, |base| wanted.push((base, id)));
             } else {
                 // Both are written, and then kept or not, which spares a branch for each.
                 wanted.extend(lemmas.map(|lemma| (lemma, id)));
                 wanted.truncate(wanted.len() - lemmas.len() + count);
             }
+        }
+        rough.clear();
+        if wanted.len() <= MOST_TESTED {
+            rough.extend(wanted.iter().map(|&(lemma, _)| RoughSet::of(lemma)));
+        } else {
+            wanted.sort_unstable();
+            wanted.dedup();
         }
     }
 
@@ -115,24 +140,31 @@ impl Lemmas {
         id: u32,
         mut visit: impl FnMut(u32),
     ) {
-        let synonyms = Summary::of(words, id, &mut self.memo).synonyms;
-        let may_match = |any, (lemma, _): &(Lemma, u32)| any | synonyms.may_hold(lemma.index());
-        if self.wanted.len() <= MOST_TESTED && !self.wanted.iter().fold(false, may_match) {
-            return;
-        }
-        if !std::mem::replace(&mut self.is_sorted, true) {
-            self.wanted.sort_unstable();
-            self.wanted.dedup();
-        }
-        let mut find = |synonym: Lemma, is_capitalized: bool| {
-            let first = self.wanted.partition_point(|(lemma, _)| lemma.index() < synonym.index());
-            let same = self.wanted[first..].iter().take_while(|it| it.0.index() == synonym.index());
-            for &(lemma, id) in same {
-                if lemma.shares_part_with(synonym) && (self.by_base_forms || !is_capitalized) {
-                    visit(id);
-                }
+        let summary = Summary::of(words, id, &mut self.memo);
+        let mut offer = |(lemma, id): (Lemma, u32), synonym: Lemma, is_capitalized: bool| {
+            if lemma.is_also(synonym) && (self.by_base_forms || !is_capitalized) {
+                visit(id);
             }
         };
-        wordnet::base_forms(words.word(id), |base| base.visit_synonyms(&mut find));
+        if self.rough.len() == self.wanted.len() {
+            let suspects =
+                self.wanted.iter().zip(&self.rough).filter(|it| summary.synonyms.covers(it.1));
+            for (&wanted, _) in suspects {
+                summary.visit_bases(words, id, |base| {
+                    base.visit_synonyms(|synonym, is_capitalized| {
+                        offer(wanted, synonym, is_capitalized)
+                    });
+                });
+            }
+            return;
+        }
+        summary.visit_bases(words, id, |base| {
+            base.visit_synonyms(|synonym, is_capitalized| {
+                let first = self.wanted.partition_point(|it| it.0.index() < synonym.index());
+                let same =
+                    self.wanted[first..].iter().take_while(|it| it.0.index() == synonym.index());
+                same.for_each(|&wanted| offer(wanted, synonym, is_capitalized));
+            });
+        });
     }
 }

@@ -209,7 +209,7 @@ impl Options {
         let Reader { segment, vocabulary: words, .. } = input.words(splitter)?;
         align::check_size(segment)?;
         if self.stemmer != Stemmer::None {
-            buffers.stems.restart(words);
+            buffers.stems.restart();
         }
         let mut best = (None, 0);
         for (index, pair) in segment.pairs().enumerate() {
@@ -226,11 +226,9 @@ impl Options {
         alignment.start(pair);
         let mut compared = words;
         if self.stemmer != Stemmer::None && alignment.is_open() {
-            alignment.compare_by(pair, |id| stems.id(&self.stemmer, words, id))?;
-            alignment.match_equal(stems.vocabulary.id_count());
-            if self.lookup != Lookup::Stems {
-                alignment.compare_by(pair, Ok)?;
-            } else {
+            alignment.find_stems(|id| stems.id(&self.stemmer, words, id))?;
+            alignment.match_equal(stems.id_count());
+            if self.lookup == Lookup::Stems {
                 compared = &stems.vocabulary;
             }
         }

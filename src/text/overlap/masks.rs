@@ -35,11 +35,23 @@ impl Masks {
             self.table = vec![0; (id_count * WORDS).next_power_of_two()];
         }
         let masks = self.table.as_chunks_mut::<WORDS>().0;
-        for (position, &id) in reference.iter().enumerate() {
-            masks[id as usize][position / 64 % WORDS] |= 1 << (position % 64);
+        for (word, ids) in (0..WORDS).zip(reference.chunks(64)) {
+            let mut bit = 1;
+            let mut mark = |id: u32| {
+                masks[id as usize][word] |= bit;
+                bit <<= 1;
+            };
+            // Reading several ids before any write spares each the wait for the last one's address.
+            let (groups, rest) = ids.as_chunks::<4>();
+            groups.iter().for_each(|&group| group.into_iter().for_each(&mut mark));
+            rest.iter().copied().for_each(mark);
         }
         let result = work(masks, candidate);
-        reference.iter().for_each(|&id| masks[id as usize] = [0; WORDS]);
+        if id_count * WORDS <= 8 * reference.len() {
+            masks[..id_count].fill([0; WORDS]);
+        } else {
+            reference.iter().for_each(|&id| masks[id as usize] = [0; WORDS]);
+        }
         result
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! The stacks are linked lists that share one array, in which each position names the one below it.
 
+use std::hint::select_unpredictable;
+
 use crate::numeric::scratch::reset_ids;
 
 /// No position. It is above every real one.
@@ -41,7 +43,7 @@ impl Occurrences {
     pub(crate) fn below(&self, position: u32) -> u32 {
         // Reading some entry even for `NOWHERE` spares a branch that would be unpredictable.
         let below = self.below[(position as usize).min(self.below.len() - 1)];
-        if position == NOWHERE { NOWHERE } else { below }
+        select_unpredictable(position == NOWHERE, NOWHERE, below)
     }
 
     /// Removes and returns the [`top`](Self::top).

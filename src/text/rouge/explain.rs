@@ -30,6 +30,7 @@ impl Rouge {
             buffers.counter.check_size(&[RougeVariant::L], &stemmed)?;
             let (mut best, mut best_f1) = (0, None);
             for (index, pair) in stemmed.pairs().enumerate() {
+                buffers.counter.start(pair, 0);
                 let f1 = buffers.counter.count(RougeVariant::L, pair)?.f1();
                 if f1 > best_f1 {
                     (best, best_f1) = (index, f1);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::overlap::{Counter, Overlap, check_lines, max_order};
+use super::overlap::{Compared, Counter, Overlap, check_lines, max_order};
 use super::variant::{ByVariant, ROUGE};
 use super::{RougeReport, RougeScore, RougeScores, RougeVariant};
 use crate::engine::{Differences, Parts};
@@ -52,18 +52,23 @@ pub(crate) struct Buffers {
     lines: Reader,
     pub(super) stems: Stems<SHORTEST_STEMMED>,
     /// Each variant's overlap with the references so far.
-    overlaps: Vec<Option<Overlap>>,
+    overlaps: Vec<Overlap>,
 }
 scratch!(Buffers);
 
 /// The sums of each variant's precision, recall and F1.
 pub(super) type Means = ByVariant<[Parts; 3]>;
 
-#[inline]
-fn push(means: &mut [Parts; 3], overlap: Option<Overlap>) {
-    let scores = overlap.and_then(Overlap::scores);
-    for (index, mean) in means.iter_mut().enumerate() {
-        mean.push(scores.map(|scores| scores[index]));
+impl Buffers {
+    /// Adds the scores of the segment that was just compared.
+    #[inline]
+    pub(super) fn add_to(&self, means: &mut Means) {
+        for (means, overlap) in means.iter_mut().zip(&self.overlaps) {
+            let scores = overlap.scores();
+            for (index, mean) in means.iter_mut().enumerate() {
+                mean.push(scores.map(|scores| scores[index]));
+            }
+        }
     }
 }
 
@@ -117,39 +122,43 @@ impl Options {
     ) -> Result<()> {
         if self.stemmer != Stemmer::None {
             self.stemmer.check_present()?;
-            stems.replace(&self.stemmer, words, &mut segment.ids)?;
+            stems.replace(&self.stemmer, words, segment)?;
         }
         Ok(())
     }
 
-    /// Takes in the overlap with one more reference.
+    /// The overlap with the references before the one at `index`, and with that one.
     #[inline]
-    fn combine(&self, so_far: &mut Option<Overlap>, overlap: Overlap) {
-        *so_far = Some(match *so_far {
-            None => overlap,
-            Some(so_far) if self.pool_references => so_far.plus(overlap),
-            Some(so_far) => so_far.or_better(overlap),
-        });
+    fn combined(&self, before: Overlap, index: usize, overlap: Overlap) -> Overlap {
+        match index {
+            0 => overlap,
+            _ if self.pool_references => before.plus(overlap),
+            _ => before.or_better(overlap),
+        }
     }
 
     /// Whether a candidate equals the reference at `index`, for when neither has anything to count.
     /// Their tokens decide if they have any, and otherwise their `texts` do, unless both are blank.
     #[cold]
-    pub(super) fn are_equal(
+    fn compare_texts(
         &self,
         tokens: Option<Pair<'_>>,
         texts: Option<&[&str]>,
         index: usize,
-    ) -> Option<bool> {
+    ) -> Compared {
         if !self.compares_short_texts() {
-            return None;
+            return Compared::Not;
         }
         if let Some(pair) = tokens.filter(|pair| pair.ids().next().is_some()) {
-            return Some(pair.reference == pair.candidate);
+            return Compared::of(pair.reference == pair.candidate);
         }
-        let texts = [texts?[0], texts?[1 + index]];
+        let texts = texts.map_or([""; 2], |texts| [texts[0], texts[1 + index]]);
         let [candidate, reference] = texts.map(|text| text.chars().filter(|&c| !is_space(c)));
-        (!texts.into_iter().all(is_blank)).then(|| candidate.eq(reference))
+        if texts.into_iter().all(is_blank) {
+            Compared::Not
+        } else {
+            Compared::of(candidate.eq(reference))
+        }
     }
 
     /// Reads each sentence of a segment as a text of its own, and returns where each text's end.
@@ -190,45 +199,58 @@ impl Options {
         texts: &[&str],
         input: &Input<'_>,
         buffers: &mut Buffers,
-    ) -> Result<Option<Overlap>> {
+    ) -> Result<Overlap> {
         let ends = self.read_sentences(texts, input, buffers)?;
-        let (sentences, mut combined) = (&buffers.lines.segment, None);
+        let (sentences, mut combined) = (&buffers.lines.segment, Overlap::default());
         check_lines(sentences, ends[0])?;
         for (index, bounds) in ends.windows(2).enumerate() {
             let overlap =
                 buffers.counter.count_by_lines(sentences, bounds[0]..bounds[1], 0..ends[0])?;
-            self.combine(
-                &mut combined,
-                overlap.or_compare(|| self.are_equal(None, Some(texts), index)),
-            );
+            let overlap = overlap.or_compare(|| self.compare_texts(None, Some(texts), index));
+            combined = self.combined(combined, index, overlap);
         }
         Ok(combined)
     }
 
-    /// Adds every variant but Lsum, once the segment has been read.
-    pub(super) fn add_ids(
+    /// Reads a segment, and leaves each variant's overlap in the `buffers`.
+    fn compare_segment(&self, input: &mut Input<'_>, buffers: &mut Buffers) -> Result<()> {
+        let lsum = self.variants.iter().position(|&it| it == RougeVariant::Lsum);
+        let has_others = self.variants.len() > usize::from(lsum.is_some());
+        match input.texts {
+            None => self.check_takes_tokens()?,
+            Some(texts) if has_others => {
+                self.read(texts.iter().copied(), input.reader_mut(), &mut buffers.stems)?;
+            }
+            Some(_) => {}
+        }
+        if has_others {
+            buffers.counter.check_size(&self.variants, input.segment())?;
+        }
+        if let (Some(index), Some(texts)) = (lsum, input.texts) {
+            let overlap = self.lsum_overlap(texts, input, buffers)?;
+            refill(&mut buffers.overlaps, self.variants.len(), Overlap::default())[index] = overlap;
+        }
+        if has_others { self.compare_ids(input.segment(), input.texts, buffers) } else { Ok(()) }
+    }
+
+    /// Finds the overlap of every variant but Lsum, once the segment has been read.
+    pub(super) fn compare_ids(
         &self,
         segment: &Segment,
         texts: Option<&[&str]>,
-        buffers: &mut Buffers,
-        means: &mut Means,
+        Buffers { counter, overlaps, .. }: &mut Buffers,
     ) -> Result<()> {
-        let max_order = max_order(&self.variants);
-        let overlaps = refill(&mut buffers.overlaps, means.len(), None);
+        let variants = &self.variants[..];
+        overlaps.resize(variants.len(), Overlap::default());
         for (index, pair) in segment.pairs().enumerate() {
-            buffers.counter.start(pair, max_order);
-            let are_equal = || self.are_equal(Some(pair), texts, index);
-            for (&variant, so_far) in self.variants.iter().zip(&mut *overlaps) {
+            counter.start(pair, max_order(variants));
+            let compare = || self.compare_texts(Some(pair), texts, index);
+            for (&variant, so_far) in variants.iter().zip(&mut *overlaps) {
                 if variant != RougeVariant::Lsum {
-                    self.combine(
-                        so_far,
-                        buffers.counter.count(variant, pair)?.or_compare(are_equal),
-                    );
+                    let overlap = counter.count(variant, pair)?.or_compare(compare);
+                    *so_far = self.combined(*so_far, index, overlap);
                 }
             }
-        }
-        for (mean, overlap) in means.iter_mut().zip(overlaps).filter(|(_, it)| it.is_some()) {
-            push(mean, *overlap);
         }
         Ok(())
     }
@@ -244,6 +266,17 @@ impl Options {
             return Err(Error::parameter("the stemmer", &self.stemmer, requirement));
         }
         Ok(())
+    }
+
+    /// The score of each variant in turn, if any is defined.
+    #[inline]
+    fn scores(&self, each: impl Iterator<Item = Option<RougeScore>>) -> Result<RougeScores> {
+        let (mut scores, mut any_defined) = (RougeScores(SmallVec::new()), false);
+        for (&variant, score) in self.variants.iter().zip(each) {
+            scores.0.push((variant, score));
+            any_defined |= score.is_some();
+        }
+        if any_defined { Ok(scores) } else { Err(UNDEFINED) }
     }
 
     fn mean(&self, sums: &[Parts; 3]) -> Option<RougeScore> {
@@ -299,28 +332,23 @@ impl TextMetric for Options {
     }
 
     fn add(&self, input: &mut Input<'_>, buffers: &mut Buffers, means: &mut Means) -> Result<()> {
-        let lsum = self.variants.iter().position(|&it| it == RougeVariant::Lsum);
-        let has_others = self.variants.len() > usize::from(lsum.is_some());
-        match input.texts {
-            None => self.check_takes_tokens()?,
-            Some(texts) if has_others => {
-                self.read(texts.iter().copied(), input.reader_mut(), &mut buffers.stems)?;
-            }
-            Some(_) => {}
-        }
-        if has_others {
-            buffers.counter.check_size(&self.variants, input.segment())?;
-        }
-        if let (Some(index), Some(texts)) = (lsum, input.texts) {
-            push(&mut means[index], self.lsum_overlap(texts, input, buffers)?);
-        }
-        if has_others { self.add_ids(input.segment(), input.texts, buffers, means) } else { Ok(()) }
+        self.compare_segment(input, buffers).map(|()| buffers.add_to(means))
     }
 
     fn score(&self, means: &Means) -> Result<RougeScores> {
-        let scores = means.iter().map(|sums| self.mean(sums));
-        let scores = RougeScores(self.variants.iter().copied().zip(scores).collect());
-        if scores.iter().all(|(_, score)| score.is_none()) { Err(UNDEFINED) } else { Ok(scores) }
+        self.scores(means.iter().map(|sums| self.mean(sums)))
+    }
+
+    /// A single segment's scores need no sums.
+    #[inline]
+    fn score_segment(
+        &self,
+        input: &mut Input<'_>,
+        buffers: &mut Buffers,
+    ) -> Result<Result<RougeScores>> {
+        self.compare_segment(input, buffers)?;
+        let score = |[precision, recall, f1]: [f64; 3]| RougeScore { precision, recall, f1 };
+        Ok(self.scores(buffers.overlaps.iter().map(|overlap| overlap.scores().map(score))))
     }
 
     fn report(&self, means: &Means, context: Context<'_>) -> Result<RougeReport> {

@@ -7,7 +7,10 @@ use crate::Result;
 use crate::numeric::check;
 use crate::numeric::scratch::{refill, reset_ids};
 use crate::text::overlap::lcs;
-use crate::text::overlap::ngram::{self, ByOrder, Matcher};
+use crate::text::overlap::line_union::LineUnion;
+use crate::text::overlap::masks::Masks;
+use crate::text::overlap::ngram::{self, Matcher};
+use crate::text::overlap::one_pass::{self, Shared};
 use crate::text::overlap::skip_bigram::{self, SkipMatcher};
 use crate::text::overlap::strips::{Strips, check_table_size};
 use crate::text::tokens::segment::{Pair, Segment};
@@ -18,8 +21,24 @@ pub(super) struct Overlap {
     hits: u64,
     reference: u64,
     candidate: u64,
-    /// Whether the texts are equal, if neither has a unit and they were compared instead.
-    are_equal: Option<bool>,
+    texts: Compared,
+}
+
+/// How two texts compare, if neither has a unit. It is as wide as a count, which leaves an
+/// [`Overlap`] no padding, and so makes it quick to copy.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u64)]
+pub(super) enum Compared {
+    #[default]
+    Not,
+    Different,
+    Equal,
+}
+
+impl Compared {
+    pub(super) fn of(are_equal: bool) -> Self {
+        if are_equal { Self::Equal } else { Self::Different }
+    }
 }
 
 impl Overlap {
@@ -27,10 +46,13 @@ impl Overlap {
     #[inline]
     pub(super) fn scores(self) -> Option<[f64; 3]> {
         if self.hits == 0 {
-            let score = if self.is_empty() { f64::from(self.are_equal?) } else { 0.0 };
-            return Some([score; 3]);
+            let is_defined = !self.is_empty() || self.texts != Compared::Not;
+            return is_defined
+                .then_some([f64::from(self.is_empty() && self.texts == Compared::Equal); 3]);
         }
-        Some(ratios(self.hits as f64, self.reference as f64, self.candidate as f64))
+        // The CPU converts a signed integer in one step.
+        let float = |count: u64| count as i64 as f64;
+        Some(ratios(float(self.hits), float(self.reference), float(self.candidate)))
     }
 
     #[inline]
@@ -38,10 +60,10 @@ impl Overlap {
         self.reference == 0 && self.candidate == 0
     }
 
-    /// Lets `are_equal` decide the scores if neither side has a unit.
+    /// Lets a comparison of the texts decide the scores if neither side has a unit.
     #[inline]
-    pub(super) fn or_compare(self, are_equal: impl FnOnce() -> Option<bool>) -> Self {
-        if self.is_empty() { Self { are_equal: are_equal(), ..self } } else { self }
+    pub(super) fn or_compare(self, compare: impl FnOnce() -> Compared) -> Self {
+        if self.is_empty() { Self { texts: compare(), ..self } } else { self }
     }
 
     pub(super) fn plus(self, other: Self) -> Self {
@@ -49,7 +71,7 @@ impl Overlap {
             hits: self.hits + other.hits,
             reference: self.reference + other.reference,
             candidate: self.candidate + other.candidate,
-            are_equal: self.are_equal.max(other.are_equal),
+            texts: self.texts.max(other.texts),
         }
     }
 
@@ -68,7 +90,7 @@ impl Overlap {
             hits,
             reference: units(pair.reference.len()),
             candidate: units(pair.candidate.len()),
-            are_equal: None,
+            texts: Compared::Not,
         }
     }
 }
@@ -108,10 +130,13 @@ pub(super) fn check_lines(lines: &Segment, candidate_lines: usize) -> Result<()>
 #[derive(Default)]
 pub(super) struct Counter {
     ngrams: Matcher,
-    ngram_matches: ByOrder<u64>,
+    ngram_matches: Vec<u64>,
+    masks: Masks,
+    /// What the pair has in common, if one pass could find all that is asked.
+    shared: Option<Shared>,
     skip_bigrams: SkipMatcher,
     strips: Strips,
-    is_in_union: Vec<bool>,
+    line_union: LineUnion,
     unused: Vec<u32>,
 }
 
@@ -136,11 +161,11 @@ impl Counter {
     }
 
     /// Starts on a pair, with one pass for all orders of n-gram.
+    #[inline]
     pub(super) fn start(&mut self, pair: Pair<'_>, max_order: usize) {
-        self.ngram_matches.clear();
-        if max_order > 0 {
-            self.ngram_matches.resize(max_order, 0);
-            self.ngrams.add_matches([pair], &mut self.ngram_matches);
+        self.shared = if max_order <= 2 { one_pass::shared(&mut self.masks, pair) } else { None };
+        if max_order > 0 && self.shared.is_none() {
+            self.ngrams.add_matches([pair], refill(&mut self.ngram_matches, max_order, 0));
         }
     }
 
@@ -149,10 +174,15 @@ impl Counter {
     pub(super) fn count(&mut self, variant: RougeVariant, pair: Pair<'_>) -> Result<Overlap> {
         Ok(match variant {
             RougeVariant::N(order) => {
-                Overlap::of(self.ngram_matches[order - 1], pair, |len| ngram::total(len, order))
+                let matches = self.shared.as_ref().map_or(&self.ngram_matches[..], |it| &it.ngrams);
+                Overlap::of(matches[order - 1], pair, |len| ngram::total(len, order))
             }
             RougeVariant::L | RougeVariant::Lsum => {
-                Overlap::of(lcs::length_of(&mut self.strips, pair)? as u64, pair, |len| len as u64)
+                let hits = match self.shared {
+                    Some(shared) => shared.subsequence,
+                    None => lcs::length_of(&mut self.strips, pair)? as u64,
+                };
+                Overlap::of(hits, pair, |len| len as u64)
             }
             RougeVariant::S(max_gap) => self.count_skip_bigrams(pair, reach(max_gap)),
             RougeVariant::Su(max_gap) => {
@@ -187,23 +217,19 @@ impl Counter {
             candidate: lines.joined(candidate.clone()),
             id_count: lines.id_count,
         };
+        if reference.len() == 1 && candidate.len() == 1 {
+            self.start(whole, 0);
+            return self.count(RougeVariant::L, whole);
+        }
         let unused = reset_ids(&mut self.unused, lines.id_count, whole.ids(), 0);
         whole.candidate.iter().for_each(|&id| unused[id as usize] += 1);
 
+        let is_in_union = self.line_union.find(&mut self.strips, lines, reference, candidate)?;
         let mut hits = 0;
-        for reference in reference.map(|line| lines.text(line)) {
-            let is_in_union = refill(&mut self.is_in_union, reference.len(), false);
-            for candidate in candidate.clone().map(|line| lines.text(line)) {
-                let pair = Pair { reference, candidate, ..whole };
-                lcs::trace(&mut self.strips, pair, |row, _, is_match| {
-                    is_in_union[row] |= is_match
-                })?;
-            }
-            for (&id, &is_in_union) in reference.iter().zip(&*is_in_union) {
-                let is_hit = is_in_union & (unused[id as usize] > 0);
-                unused[id as usize] -= u32::from(is_hit);
-                hits += u64::from(is_hit);
-            }
+        for (&id, &is_in_union) in whole.reference.iter().zip(is_in_union) {
+            let is_hit = is_in_union & (unused[id as usize] > 0);
+            unused[id as usize] -= u32::from(is_hit);
+            hits += u64::from(is_hit);
         }
         Ok(Overlap::of(hits, whole, |len| len as u64))
     }

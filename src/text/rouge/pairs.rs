@@ -58,7 +58,7 @@ impl PairMetric for Options {
         means: &mut Means,
     ) -> Result<()> {
         buffers.counter.check_size(&self.variants, words)?;
-        self.add_ids(words, None, buffers, means)
+        self.compare_ids(words, None, buffers).map(|()| buffers.add_to(means))
     }
 
     fn score_row(&self, row: &Row<'_>, scores: &mut [f64]) {

@@ -175,7 +175,11 @@ impl<M: TextMetric> Text<M> {
     /// The statistics of a whole batch.
     pub(crate) fn tally(&self, batch: &impl Batch) -> Result<Tally<M::Totals>> {
         let plan = Plan::of(batch)?;
-        let add = |tally: &mut _, segments| self.add(batch, &plan, segments, tally, |_| ());
+        let add = |Tally { seen, totals }: &mut Tally<M::Totals>, segments| {
+            let add =
+                |input: &mut Input<'_>, scratch: &mut _| self.metric.add(input, scratch, totals);
+            self.for_each(batch, &plan, segments, add).map(|more| seen.add_stats(&more))
+        };
         engine::total(plan.segments, plan.chunk_len, plan.worth_threads, || self.empty(), add)
     }
 
@@ -183,14 +187,14 @@ impl<M: TextMetric> Text<M> {
     pub(crate) fn segment_scores(&self, batch: &impl Batch) -> Result<Vec<Option<M::Score>>> {
         let plan = Plan::of(batch)?;
         let score_chunk = |segments: Range<usize>| {
-            let (mut scores, mut tally) = (Vec::with_capacity(segments.len()), self.empty());
-            self.add(batch, &plan, segments, &mut tally, |totals| {
-                scores.push(self.metric.score(totals).ok());
-                *totals = self.metric.zero();
+            let mut scores = Vec::with_capacity(segments.len());
+            self.for_each(batch, &plan, segments, |input, scratch| {
+                self.metric.score_segment(input, scratch).map(|score| scores.push(score.ok()))
             })?;
             Ok(scores)
         };
-        let (Plan { segments, chunk_len, worth_threads, .. }, mut all) = (plan, Vec::new());
+        let Plan { segments, chunk_len, worth_threads, .. } = plan;
+        let mut all = Vec::with_capacity(segments);
         parallel::for_chunks(segments, chunk_len, worth_threads, score_chunk, |part| {
             all.extend(part)
         })?;
@@ -199,24 +203,23 @@ impl<M: TextMetric> Text<M> {
 
     /// The score of one candidate.
     pub(crate) fn score(&self, references: impl References, candidate: &str) -> Result<M::Score> {
-        let (batch, mut one) = (TextBatch(&[references], &[candidate]), self.empty());
-        self.add(&batch, &Plan::of(&batch)?, 0..1, &mut one, |_| ())?;
-        self.metric.score(&one.totals)
+        self.inspect(references, candidate, |input, scratch| {
+            self.metric.score_segment(input, scratch)?
+        })
     }
 
-    /// Hands `work` one segment, as the metric's `add` would get it, to explain its score.
+    /// Hands `work` one segment, as the metric's `add` would get it.
+    #[inline]
     pub(crate) fn inspect<T>(
         &self,
         references: impl References,
         candidate: &str,
         work: impl Fn(&mut Input<'_>, &mut M::Scratch) -> Result<T>,
     ) -> Result<T> {
-        let batch = TextBatch(&[references], &[candidate]);
-        let (size, mut result) = (Plan::of(&batch)?.largest_segment, None);
-        let mut add = |input: &mut Input<'_>| {
-            M::Scratch::with(size, |scratch| work(input, scratch)).map(|it| result = Some(it))
-        };
-        Reader::with(size, |reader| batch.visit(0, self, reader, &mut add))?;
+        let (batch, mut result) = (TextBatch(&[references], &[candidate]), None);
+        self.for_each(&batch, &Plan::of(&batch)?, 0..1, |input, scratch| {
+            work(input, scratch).map(|done| result = Some(done))
+        })?;
         result.ok_or(crate::Error::Empty { input: "segments" })
     }
 
@@ -229,24 +232,23 @@ impl<M: TextMetric> Text<M> {
         self.report(&self.tally(&TextBatch(references, candidates))?)
     }
 
-    /// Adds a run of segments to `tally` with this thread's buffers, and calls `after` on each.
+    /// Hands each of a run of segments to `work` with this thread's buffers, and says what they were.
     #[inline]
-    fn add(
+    fn for_each(
         &self,
         batch: &impl Batch,
         plan: &Plan,
-        mut segments: Range<usize>,
-        Tally { seen, totals }: &mut Tally<M::Totals>,
-        mut after: impl FnMut(&mut M::Totals),
-    ) -> Result<()> {
+        segments: Range<usize>,
+        mut work: impl FnMut(&mut Input<'_>, &mut M::Scratch) -> Result<()>,
+    ) -> Result<Seen> {
         Reader::with(plan.largest_segment, |reader| {
             M::Scratch::with(plan.largest_segment, |scratch| {
-                segments.try_for_each(|index| {
-                    let mut add = |input: &mut Input<'_>| self.metric.add(input, scratch, totals);
+                let mut seen = Seen::default();
+                for index in segments {
+                    let mut add = |input: &mut Input<'_>| work(input, scratch);
                     seen.add_stats(&batch.visit(index, self, reader, &mut add)?);
-                    after(totals);
-                    Ok(())
-                })
+                }
+                Ok(seen)
             })
         })
     }

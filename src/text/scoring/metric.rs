@@ -49,6 +49,17 @@ pub(crate) trait TextMetric: Sync {
     /// Scores the totals of a single segment.
     fn score(&self, totals: &Self::Totals) -> Result<Self::Score>;
 
+    /// Reads and scores one segment. The inner error says why its score is undefined.
+    #[inline]
+    fn score_segment(
+        &self,
+        input: &mut Input<'_>,
+        scratch: &mut Self::Scratch,
+    ) -> Result<Result<Self::Score>> {
+        let mut totals = self.zero();
+        self.add(input, scratch, &mut totals).map(|()| self.score(&totals))
+    }
+
     /// Scores the totals of one segment or more.
     fn report(&self, totals: &Self::Totals, context: Context<'_>) -> Result<Self::Report>;
 

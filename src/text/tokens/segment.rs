@@ -1,8 +1,9 @@
 //! Turns a candidate and its references into small integer ids, on which all metrics work.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
+use foldhash::fast::RandomState;
 use smallvec::SmallVec;
 
 use super::references::{TokenReferences, check_rereading, usable};
@@ -119,7 +120,7 @@ pub(crate) struct Reader {
     spans: Spans,
     spare: String,
     characters: Interner<char>,
-    /// Each distinct token's text and position.
+    /// Each token's text and position.
     tokens: Interner<(u32, u32)>,
 }
 scratch!(Reader);
@@ -170,7 +171,7 @@ impl Reader {
         let Self { segment, vocabulary, spans, spare, .. } = self;
         // Lower-casing lengthens a text by half at most, but a user's tokenizer may do anything.
         check_segment_size(spans.len().max(vocabulary.text.len() / 2))?;
-        vocabulary.number(&spans.starts, &spans.ends, &mut segment.ids);
+        vocabulary.number(spans.starts(), spans.ends(), &mut segment.ids);
         segment.id_count = vocabulary.id_count();
         if spans.len() > LARGEST_KEPT {
             // A huge text's spans take more memory than its ids, and the metric is yet to run.
@@ -248,28 +249,19 @@ impl Reader {
         check_segment_size(len)?;
         let Self { segment, tokens, .. } = self;
         segment.restart();
-        segment.ids.clear();
-        tokens.restart(len);
-        let has_room = tokens.has_room_for(len);
-        for (text_index, text) in (0..).zip(texts) {
-            let placed = text.iter().enumerate().map(|(position, token)| {
-                let place = (text_index, position as u32);
-                let is_same = move |&(text, at): &(u32, u32)| {
-                    texts[text as usize][at as usize] == *token || (text, at) == place
-                };
-                (token, place, is_same)
-            });
-            if has_room {
-                segment.ids.extend(placed.map(|(token, place, is_same)| {
-                    tokens.id_without_growing(tokens.hash(token), place, is_same)
-                }));
-            } else {
-                segment.ids.extend(placed.map(|(token, place, is_same)| {
-                    tokens.id_by(tokens.hash(token), place, is_same)
-                }));
-            }
-            segment.bounds.push(segment.ids.len());
-        }
+        let mut end = 0;
+        segment.bounds.extend(texts.iter().map(|text| {
+            end += text.len();
+            end
+        }));
+        segment.ids.resize(len, 0);
+        let places = (0..)
+            .zip(texts)
+            .flat_map(|(text, all)| (0..all.len() as u32).map(move |at| (text, at)));
+        let token = |&(text, at): &(u32, u32)| &texts[text as usize][at as usize];
+        let is_same = |one: &_, other: &_| token(one) == token(other);
+        let hashed = |place, hasher: &RandomState| (place, hasher.hash_one(token(&place)));
+        tokens.number_all(places, hashed, is_same, &mut segment.ids);
         segment.id_count = tokens.keys().len();
         Ok(())
     }

@@ -3,11 +3,8 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use fearless_simd::dispatch;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_script::{Script, UnicodeScript};
-
-use crate::numeric::simd;
 
 /// Lets whole blocks of 64 bytes be read up to the end of a text.
 pub(crate) const PADDING: &str = "                                                                ";
@@ -125,7 +122,7 @@ fn is_unspaced(character: char) -> bool {
 pub(crate) fn push_lowercase(text: &str, out: &mut String) -> bool {
     let start = out.len();
     out.push_str(text);
-    if lower_ascii(out, start) {
+    if lower_if_ascii(out, start) {
         return true;
     }
     out.truncate(start);
@@ -147,22 +144,23 @@ pub(crate) fn push_lowercase(text: &str, out: &mut String) -> bool {
         at = end;
     }
     out.push_str(&text[copied..]);
-    lower_ascii(out, start);
+    out[start..].make_ascii_lowercase();
     is_piecewise
 }
 
-/// Lower-cases the ASCII letters of `text[start..]`, and says whether all of it is ASCII.
+/// Lower-cases `text[start..]` if all of it is ASCII, and says whether it is.
 #[inline]
-fn lower_ascii(text: &mut String, start: usize) -> bool {
-    // Whole blocks keep the vectorized loops out of their slow last bytes.
-    let len = text.len() - start;
+fn lower_if_ascii(text: &mut String, start: usize) -> bool {
+    // A block of one fixed size takes a few vector instructions, with no loop for its last bytes.
+    const BLOCK: usize = PADDING.len();
+    let end = text.len();
     text.push_str(PADDING);
-    let blocks = &mut text[start..][..len.next_multiple_of(PADDING.len())];
-    let is_ascii = dispatch!(simd::level(), _ => {
-        blocks.make_ascii_lowercase();
-        blocks.bytes().fold(0, |all, byte| all | byte).is_ascii()
+    let is_ascii = (start..end).step_by(BLOCK).all(|at| {
+        let Some(block) = text.get_mut(at..at + BLOCK) else { return false };
+        block.make_ascii_lowercase();
+        block.is_ascii()
     });
-    text.truncate(start + len);
+    text.truncate(end);
     is_ascii
 }
 

@@ -1,120 +1,127 @@
 //! Gives equal words equal ids, with no `String` for any of them.
 //!
-//! Nearly every word fits in 16 bytes with its length. Such a word is read from the text with one
-//! load and one mask, and is then hashed and compared as two integers. Only a longer word is
-//! compared byte by byte, where it lies in the text.
+//! Nearly every word fits in 15 bytes. Such a word is read from the text with one load and one mask,
+//! and is then hashed and compared as two integers. Only a longer word is compared byte by byte,
+//! where it lies in the text.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
+
+use foldhash::fast::RandomState;
 
 use super::unicode::PADDING;
 use crate::numeric::interner::Interner;
 
 /// A word of up to this many bytes is compared and hashed as two integers.
 const SHORT: usize = 15;
-/// Up to this many words, a text is numbered the quicker way, which keeps a key for every copy.
-const MOST_COPIES_KEPT: usize = 1 << 18;
+/// A byte that UTF-8 never uses.
+const FILLER: u8 = 0xff;
 
-/// A word's first bytes, then zeros, and last its length or `SHORT + 1` if it has more. Outside
-/// this module it always holds a whole word.
-#[derive(Clone, Copy, Default, Eq)]
+/// A short word's bytes, followed by at least one [`FILLER`].
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct ShortWord([u8; SHORT + 1]);
 
 impl ShortWord {
     pub(crate) fn new(word: &str) -> Option<Self> {
-        let mut bytes = [0; SHORT + 1];
+        let mut bytes = [FILLER; SHORT + 1];
         bytes[..SHORT].get_mut(..word.len())?.copy_from_slice(word.as_bytes());
-        bytes[SHORT] = word.len() as u8;
         Some(Self(bytes))
     }
 
-    #[inline]
-    pub(crate) fn as_str(&self) -> &str {
-        str::from_utf8(&self.0[..self.len()]).unwrap_or_default()
-    }
-
-    /// The start of a word of `len` bytes, from text that goes on for at least `SHORT + 1`.
     #[inline(always)]
-    fn head(padded: &[u8], len: usize) -> Self {
-        const KEPT_BITS: [u128; SHORT + 2] = {
-            let mut masks = [u128::MAX >> 8; SHORT + 2];
-            let mut len = 0;
-            while len < SHORT {
-                masks[len] = (1 << (8 * len)) - 1;
-                len += 1;
-            }
-            masks
-        };
-        let len = len.min(SHORT + 1);
-        let mut head = [0; SHORT + 1];
-        head.copy_from_slice(&padded[..SHORT + 1]);
-        Self((u128::from_le_bytes(head) & KEPT_BITS[len] | (len as u128) << 120).to_le_bytes())
-    }
-
-    #[inline(always)]
-    fn len(self) -> usize {
-        (self.halves().1 >> 56) as usize
-    }
-
-    #[inline(always)]
-    fn halves(self) -> (u64, u64) {
-        let whole = u128::from_le_bytes(self.0);
-        (whole as u64, (whole >> 64) as u64)
-    }
-}
-
-impl PartialEq for ShortWord {
-    #[inline(always)]
-    fn eq(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.halves(), other.halves());
-        (ours.0 ^ theirs.0) | (ours.1 ^ theirs.1) == 0
+    fn bits(self) -> u128 {
+        u128::from_le_bytes(self.0)
     }
 }
 
 impl Hash for ShortWord {
     #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.halves().hash(hasher);
+        self.bits().hash(hasher);
     }
 }
 
+/// A [`ShortWord`]'s bytes. A long word has instead its start and its end in the text, and then part
+/// of its hash, which ends in a byte that is not [`FILLER`].
 #[derive(Clone, Copy, Default)]
-struct Word {
-    head: ShortWord,
-    /// Where it is in the text, which only a long word must be.
-    start: u32,
-    end: u32,
-}
+struct Word([[u8; 8]; 2]);
 
 impl Word {
+    /// The word at `start..end` of a text, and its hash. A short word must be followed by padding.
     #[inline(always)]
-    fn at(padded: &[u8], start: u32, end: u32) -> Self {
-        Self {
-            head: ShortWord::head(&padded[start as usize..], (end - start) as usize),
-            start,
-            end,
-        }
+    fn hashed(text: &[u8], start: u32, end: u32, hasher: &RandomState) -> (Self, u64) {
+        static FILLERS: [u128; SHORT + 1] = {
+            let (mut fillers, mut len) = ([0; _], 0);
+            while len <= SHORT {
+                fillers[len] = u128::MAX << (8 * len);
+                len += 1;
+            }
+            fillers
+        };
+        let Some(fillers) = FILLERS.get((end - start) as usize) else {
+            return Self::long(text, start, end, hasher);
+        };
+        let mut bytes = [0; SHORT + 1];
+        bytes.copy_from_slice(&text[start as usize..start as usize + SHORT + 1]);
+        let bits = u128::from_le_bytes(bytes) | fillers;
+        (Self::of(bits), hasher.hash_one(bits))
+    }
+
+    #[cold]
+    #[inline(always)]
+    fn long(text: &[u8], start: u32, end: u32, hasher: &RandomState) -> (Self, u64) {
+        let hash = hash_long(&text[start as usize..end as usize], hasher);
+        let place = u64::from(start) | u64::from(end) << 32;
+        (Self([place, hash >> 8].map(u64::to_le_bytes)), hash)
     }
 
     #[inline(always)]
-    fn bytes(self) -> Range<usize> {
-        self.start as usize..self.end as usize
+    fn of(bits: u128) -> Self {
+        Self([bits as u64, (bits >> 64) as u64].map(u64::to_le_bytes))
     }
 
     #[inline(always)]
-    fn hash(self, words: &Interner<Self>, text: &[u8]) -> u64 {
-        if self.head.len() <= SHORT {
-            words.hash(self.head)
-        } else {
-            words.hash(&text[self.bytes()])
-        }
+    fn half(&self, index: usize) -> u64 {
+        u64::from_le_bytes(self.0[index])
     }
 
     #[inline(always)]
-    fn equals(self, other: &Self, text: &[u8]) -> bool {
-        self.head == other.head
-            && (self.head.len() <= SHORT || text[self.bytes()] == text[other.bytes()])
+    fn bits(&self) -> u128 {
+        u128::from(self.half(0)) | u128::from(self.half(1)) << 64
     }
+
+    #[inline(always)]
+    fn is_short(&self) -> bool {
+        self.half(1) >> 56 == u64::from(FILLER)
+    }
+
+    /// Where a long word is in the text.
+    #[inline(always)]
+    fn place(&self) -> Range<usize> {
+        self.half(0) as u32 as usize..(self.half(0) >> 32) as usize
+    }
+
+    #[inline(always)]
+    fn equals(&self, other: &Self, text: &[u8]) -> bool {
+        self.half(1) == other.half(1)
+            && (self.half(0) == other.half(0) || self.is_long_copy_of(other, text))
+    }
+
+    #[cold]
+    fn is_long_copy_of(&self, other: &Self, text: &[u8]) -> bool {
+        !self.is_short() && text[self.place()] == text[other.place()]
+    }
+}
+
+/// Hashes a long word 16 bytes at a time. The hasher's own way with bytes is a call, which would
+/// push the variables of the loop over words out of their registers.
+#[inline(always)]
+fn hash_long(word: &[u8], hasher: &RandomState) -> u64 {
+    let absorb = |hash: u64, block: &[u8; 16]| {
+        hasher.hash_one(u128::from_le_bytes(*block) ^ u128::from(hash))
+    };
+    let whole = word.as_chunks().0.iter().fold(word.len() as u64, absorb);
+    word.last_chunk().map_or(whole, |last| absorb(whole, last))
 }
 
 /// The words of one segment, and the text that they are cut from.
@@ -147,24 +154,29 @@ impl Vocabulary {
         let start = self.text.len() as u32;
         self.text.push_str(word);
         let text = self.text.as_bytes();
-        let key = Word::at(text, start, text.len() as u32);
-        self.words.id_by(key.hash(&self.words, text), key, |held| key.equals(held, text))
+        let (key, hash) = Word::long(text, start, text.len() as u32, self.words.hasher());
+        self.words.id_by(hash, key, |held| key.equals(held, text))
     }
 
     /// [`add`](Self::add), with nothing to copy.
     #[inline(always)]
-    pub(crate) fn add_short(&mut self, head: ShortWord) -> u32 {
-        let key = Word { head, start: 0, end: 0 };
-        self.words.id_by(self.words.hash(head), key, |held| held.head == head)
+    pub(crate) fn add_short(&mut self, word: ShortWord) -> u32 {
+        let bits = word.bits();
+        self.words.id_by(self.words.hash(bits), Word::of(bits), |held| held.bits() == bits)
     }
 
     /// The id of `word`, if it has one.
     pub(crate) fn find(&self, word: &str) -> Option<u32> {
-        let hash = match ShortWord::new(word) {
-            Some(short) => self.words.hash(short),
-            None => self.words.hash(word.as_bytes()),
-        };
-        self.words.find(hash, |held| self.spelling(held) == word)
+        if let Some(short) = ShortWord::new(word) {
+            return self.find_short(short);
+        }
+        let is_same = |held: &Word| !held.is_short() && self.text[held.place()] == *word;
+        self.words.find(hash_long(word.as_bytes(), self.words.hasher()), is_same)
+    }
+
+    #[inline]
+    fn find_short(&self, word: ShortWord) -> Option<u32> {
+        self.words.find(self.words.hash(word), |held| held.bits() == word.bits())
     }
 
     /// [`add`](Self::add) for the word that has `id` in `other`.
@@ -180,7 +192,7 @@ impl Vocabulary {
     #[inline]
     pub(crate) fn find_from(&self, other: &Self, id: u32) -> Option<u32> {
         match other.short_word(id) {
-            Some(short) => self.words.find(self.words.hash(short), |held| held.head == short),
+            Some(short) => self.find_short(short),
             None => self.find(other.word(id)),
         }
     }
@@ -193,41 +205,31 @@ impl Vocabulary {
 
     #[inline]
     pub(crate) fn word(&self, id: u32) -> &str {
-        self.spelling(&self.words.keys()[id as usize])
+        let word = &self.words.keys()[id as usize];
+        if !word.is_short() {
+            return &self.text[word.place()];
+        }
+        let len = SHORT + 1 - word.bits().leading_ones() as usize / 8;
+        str::from_utf8(&word.0.as_flattened()[..len]).unwrap_or_default()
     }
 
     #[inline]
     pub(crate) fn short_word(&self, id: u32) -> Option<ShortWord> {
-        Some(self.words.keys()[id as usize].head).filter(|head| head.len() <= SHORT)
-    }
-
-    #[inline]
-    fn spelling<'a>(&'a self, word: &'a Word) -> &'a str {
-        if word.end == 0 { word.head.as_str() } else { &self.text[word.bytes()] }
+        let word = self.words.keys()[id as usize];
+        word.is_short().then(|| ShortWord(word.bits().to_le_bytes()))
     }
 }
 
 /// A function of its own, so that the compiler knows that its arguments do not overlap.
 #[inline(never)]
 fn number(words: &mut Interner<Word>, text: &[u8], starts: &[u32], ends: &[u32], ids: &mut [u32]) {
-    let all = starts.iter().zip(ends).map(|(&start, &end)| Word::at(text, start, end));
-    if all.len() > MOST_COPIES_KEPT {
-        words.restart(all.len());
-        for (id, word) in ids.iter_mut().zip(all) {
-            *id = words.id_by(word.hash(words, text), word, |held| word.equals(held, text));
-        }
-        return;
-    }
-    words.restart_with(all);
-    for (index, id) in ids.iter_mut().enumerate() {
-        let word = words.keys()[index];
-        // Short words get a probing loop of their own, which is a fifth quicker.
-        *id = if word.head.len() <= SHORT {
-            words.first_equal(index, words.hash(word.head), |held| held.head == word.head)
-        } else {
-            words.first_equal(index, word.hash(words, text), |held| word.equals(held, text))
-        };
-    }
+    words.number_all(
+        starts.iter().zip(ends),
+        #[inline(always)]
+        |(&start, &end), hasher| Word::hashed(text, start, end, hasher),
+        |one, other| one.equals(other, text),
+        ids,
+    );
 }
 
 #[cfg(test)]

@@ -58,14 +58,24 @@ impl Texts {
 
     /// The same texts, with spaces after each.
     pub fn padded(&self, spaces: usize) -> Self {
-        let pad = |texts: &Vec<String>| -> Vec<String> {
-            texts.iter().map(|text| text.clone() + &" ".repeat(spaces)).collect()
+        self.rewritten(self.name, |text| text.to_owned() + &" ".repeat(spaces))
+    }
+
+    /// The same texts with each Latin letter as a Devanagari one. The corpus has no Hindi, and
+    /// these take as many bytes and have as many vowel signs.
+    pub fn in_devanagari(&self) -> Self {
+        let letters: Vec<char> = "ाबचदेफगहिजकलमनोपखरसतुवभषयझ".chars().collect();
+        let letter = |latin: char| match latin.to_ascii_lowercase() {
+            small @ 'a'..='z' => letters[small as usize - 'a' as usize],
+            _ => latin,
         };
-        Self {
-            name: self.name,
-            references: self.references.iter().map(pad).collect(),
-            candidates: pad(&self.candidates),
-        }
+        self.rewritten("Hindi's script", |text| text.chars().map(letter).collect())
+    }
+
+    fn rewritten(&self, name: &'static str, rewrite: impl Fn(&str) -> String) -> Self {
+        let all = |texts: &Vec<String>| Vec::from_iter(texts.iter().map(|text| rewrite(text)));
+        let references = self.references.iter().map(all).collect();
+        Self { name, references, candidates: all(&self.candidates) }
     }
 
     pub fn first_references(&self) -> Vec<&str> {

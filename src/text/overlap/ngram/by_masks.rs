@@ -5,7 +5,7 @@
 //! it, which is a shift and an AND. The n-gram claims the first of its places that no earlier copy
 //! has claimed, and is a hit if there is one. That clips the count, with no n-gram ever hashed.
 
-use fearless_simd::{dispatch, mask64x8, prelude::*, u64x2, u64x8};
+use fearless_simd::{dispatch, mask64x8, prelude::*, u64x8};
 
 use super::lanes::LANES;
 use crate::numeric::simd;
@@ -20,11 +20,8 @@ pub(super) fn add<const WORDS: usize>(
     hits: Option<&mut [u8]>,
     matches: &mut [u64],
 ) {
-    let new_hits = masks.with(pair, |masks: &[[u64; WORDS]], candidate| match hits {
-        None if matches.len() <= 2 => {
-            dispatch!(simd::level(), simd => claim_two_orders(simd, masks, candidate))
-        }
-        hits => dispatch!(simd::level(), simd => claim(simd, masks, candidate, hits)),
+    let new_hits = masks.with(pair, |masks: &[[u64; WORDS]], candidate| {
+        dispatch!(simd::level(), simd => claim(simd, masks, candidate, hits))
     });
     matches.iter_mut().zip(new_hits).for_each(|(matches, new)| *matches += new);
 }
@@ -59,28 +56,4 @@ fn claim<S: Simd, const WORDS: usize>(
         new_hits -= is_new;
     }
     new_hits.to_array()
-}
-
-/// The same for unigrams and bigrams alone, which would leave most of a wide vector idle.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn claim_two_orders<S: Simd, const WORDS: usize>(
-    simd: S,
-    masks: &[[u64; WORDS]],
-    candidate: &[u32],
-) -> [u64; LANES] {
-    let (none, all) = (u64x2::splat(simd, 0), u64x2::splat(simd, u64::MAX));
-    let (mut before, mut unclaimed) = ([0; WORDS], [all; WORDS]);
-    for &id in candidate {
-        let (places, mut borrow, mut carry) = (masks[id as usize], all, 0);
-        for word in 0..WORDS {
-            let ends = [places[word], places[word] & (before[word] << 1 | carry)];
-            let free = u64x2::from_slice(simd, &ends) & unclaimed[word];
-            unclaimed[word] ^= free & !(free + borrow);
-            (borrow, carry) = (free.simd_eq(0).select(borrow, none), before[word] >> 63);
-        }
-        before = places;
-    }
-    let claimed =
-        |order: usize| unclaimed.iter().map(|word| u64::from(word[order].count_zeros())).sum();
-    [claimed(0), claimed(1), 0, 0, 0, 0, 0, 0]
 }

@@ -26,6 +26,7 @@ use lanes::LANES;
 use smallvec::SmallVec;
 
 use super::masks::Masks;
+use super::one_pass;
 use crate::numeric::check;
 use crate::numeric::interner::Interner;
 use crate::numeric::scratch::{Scratch, scratch};
@@ -59,8 +60,7 @@ pub fn counts<T: Eq + Hash>(tokens: &[T], order: usize) -> Result<Vec<(&[T], usi
     Interner::<u64>::with(tokens.len(), |interner| {
         interner.restart(tokens.len());
         for (start, ngram) in (0..).zip(tokens.windows(order)) {
-            // A user's token may not equal itself, but each n-gram must.
-            let is_same = |&held: &u64| tokens[held as usize..][..order] == *ngram || held == start;
+            let is_same = |&held: &u64| tokens[held as usize..][..order] == *ngram;
             let id = interner.id_by(interner.hash(ngram), start, is_same) as usize;
             // Pushed and then kept only if new, which spares a branch.
             counts.push((ngram, 0));
@@ -146,6 +146,12 @@ impl Matcher {
         let Self { hits, masks, keys, by_ids } = self;
         let orders = matches.len().min(pair.candidate.len()).min(pair.reference.len());
         let matches = &mut matches[..orders];
+        if orders <= 2
+            && !has_several
+            && let Some(shared) = one_pass::shared(masks, pair)
+        {
+            return matches.iter_mut().zip(shared.ngrams).for_each(|(sum, hits)| *sum += hits);
+        }
         hits.resize(hits.len().max(orders.div_ceil(LANES) * pair.candidate.len()), 0);
         let marks = has_several.then_some(&mut hits[..]);
         match pair.reference.len() {

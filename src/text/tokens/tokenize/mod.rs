@@ -1,5 +1,6 @@
 //! Splits text into tokens.
 
+mod positions;
 mod rules;
 mod scan;
 mod spans;

@@ -3,23 +3,47 @@
 //! The reference tools make several passes with regular expressions. These rules give the same
 //! tokens from one look at each character and its neighbors.
 
+use Class::{Gap, Markup, Opens, Plain, Solo};
+
 use crate::text::tokens::unicode::{Properties, is_space};
 
-/// Part of the token around it.
-pub(super) const PLAIN: u8 = 0;
-/// Part of no token.
-pub(super) const GAP: u8 = 1;
-/// A token by itself.
-pub(super) const SOLO: u8 = 2;
-/// The first character of a token.
-pub(super) const OPENS: u8 = 4;
-/// A byte that does not settle its character's class.
-pub(super) const ASK: u8 = 8;
-/// Beside its class: may be part of something that is rewritten before the text is split.
-pub(super) const MARKUP: u8 = 32;
+/// What a character is to the tokens.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Class {
+    /// Part of the token around it.
+    Plain,
+    /// Part of no token.
+    Gap,
+    /// A token by itself.
+    Solo,
+    /// The first character of a token.
+    Opens,
+    /// Something that is taken out before the text is split.
+    Markup,
+}
 
-/// The class of each ASCII byte, and then of each byte from 0xc0 that starts a longer character.
-pub(super) type Classes = [[u8; 64]; 3];
+/// A set of ASCII bytes, or of bytes from 0x80. A byte's low four bits choose an entry, and its next
+/// three a bit of that entry.
+pub(super) type ByteSet = [u8; 16];
+
+/// What the first byte of a character says about its class.
+pub(super) struct ByteSets {
+    pub(super) gap: ByteSet,
+    pub(super) solo: ByteSet,
+    /// The ASCII characters whose class depends on their neighbors.
+    pub(super) asked: ByteSet,
+    /// Those that may be part of something that is rewritten before the text is split.
+    pub(super) markup: ByteSet,
+    /// Whether any of the last three sets has a member.
+    pub(super) has_marks: bool,
+    /// The first bytes of longer characters that are all tokens by themselves.
+    pub(super) solo_leads: ByteSet,
+    /// The first bytes that do not settle the class of a longer character.
+    pub(super) asked_leads: ByteSet,
+    /// Whether all from U+0800 to U+0DFF is plain. These scripts of India and Sri Lanka share their
+    /// first byte with Thai, Lao and Tibetan.
+    pub(super) is_indic_plain: bool,
+}
 
 /// The soft hyphen and the joiners, which shape a word and do not end it.
 pub(super) const INVISIBLE: [char; 4] = ['\u{ad}', '\u{200c}', '\u{200d}', '\u{2060}'];
@@ -45,79 +69,108 @@ pub(crate) enum Rules {
 
 impl Rules {
     #[inline]
-    pub(super) fn byte_classes(self) -> &'static Classes {
+    pub(super) fn byte_sets(self) -> &'static ByteSets {
         match self {
-            Self::V13a => const { &Self::V13a.table() },
-            Self::Intl => const { &Self::Intl.table() },
-            Self::Zh => const { &Self::Zh.table() },
-            Self::Char => const { &Self::Char.table() },
-            Self::Whitespace => const { &Self::Whitespace.table() },
-            Self::Words | Self::WordsByLetter => const { &Self::Words.table() },
-            Self::RougeScore => const { &Self::RougeScore.table() },
-            Self::Jiwer => const { &Self::Jiwer.table() },
-            Self::Chrf => const { &Self::Chrf.table() },
-            Self::Tercom => const { &Self::Tercom.table() },
-            Self::TercomAsian => const { &Self::TercomAsian.table() },
+            Self::V13a => const { &Self::V13a.sets() },
+            Self::Intl => const { &Self::Intl.sets() },
+            Self::Zh => const { &Self::Zh.sets() },
+            Self::Char => const { &Self::Char.sets() },
+            Self::Whitespace => const { &Self::Whitespace.sets() },
+            Self::Words | Self::WordsByLetter => const { &Self::Words.sets() },
+            Self::RougeScore => const { &Self::RougeScore.sets() },
+            Self::Jiwer => const { &Self::Jiwer.sets() },
+            Self::Chrf => const { &Self::Chrf.sets() },
+            Self::Tercom => const { &Self::Tercom.sets() },
+            Self::TercomAsian => const { &Self::TercomAsian.sets() },
         }
     }
 
-    const fn table(self) -> Classes {
-        let mut classes = [[PLAIN; 64]; 3];
-        let mut byte = 0u8;
+    const fn sets(self) -> ByteSets {
+        let [mut gap, mut solo, mut asked, mut markup, mut solo_leads, mut asked_leads] =
+            [[0; 16]; _];
+        let rewrites = matches!(self, Self::V13a | Self::Tercom | Self::TercomAsian);
+        let (mut byte, mut has_marks) = (0u8, rewrites);
         while byte < 128 {
-            let rewrites = matches!(self, Self::V13a | Self::Tercom | Self::TercomAsian);
-            let markup = if rewrites && matches!(byte, b'&' | b'<' | b'\n') { MARKUP } else { 0 };
-            let (half, index) = (byte as usize / 64, byte as usize % 64);
-            classes[half][index] = self.ascii_class(byte as char) | markup;
-            classes[2][index] = self.lead_class(byte | 0xc0);
+            let (entry, bit) = (byte as usize % 16, 1 << (byte / 16));
+            let class = self.ascii_class(byte as char);
+            match class {
+                Some(Gap) => gap[entry] |= bit,
+                Some(Solo) => solo[entry] |= bit,
+                Some(Plain) => {}
+                Some(Opens | Markup) | None => asked[entry] |= bit,
+            }
+            has_marks |= !matches!(class, Some(Gap | Plain));
+            if rewrites && matches!(byte, b'&' | b'<' | b'\n') {
+                markup[entry] |= bit;
+            }
+            match self.lead_class(byte | 0x80) {
+                Some(Solo) => solo_leads[entry] |= bit,
+                Some(Plain) => {}
+                Some(Gap | Opens | Markup) | None => asked_leads[entry] |= bit,
+            }
             byte += 1;
         }
-        classes
+        let is_indic_plain = !self.reads_categories();
+        ByteSets { gap, solo, asked, markup, has_marks, solo_leads, asked_leads, is_indic_plain }
     }
 
-    const fn ascii_class(self, character: char) -> u8 {
+    /// Whether the rules split at any letter, punctuation mark or symbol of a spaced script outside
+    /// ASCII.
+    const fn reads_categories(self) -> bool {
         use Rules::*;
-        match (self, character) {
-            (_, ' ') => GAP,
-            (Jiwer, _) if is_space(character) => ASK,
-            _ if is_space(character) => GAP,
-            (Char, _) => SOLO,
-            (Words | RougeScore, _) if !character.is_ascii_alphanumeric() => GAP,
-            (V13a | Zh | Tercom | TercomAsian, '.' | ',' | '-') => ASK,
-            (Tercom | TercomAsian, '\'') => ASK,
-            (V13a | Zh | Tercom | TercomAsian, _) if is_always_split(character) => SOLO,
-            (Intl, '$' | '+' | '<' | '=' | '>' | '^' | '`' | '|' | '~') => SOLO,
-            (Intl | Chrf, _) if character.is_ascii_punctuation() => ASK,
-            _ => PLAIN,
+        match self {
+            Intl | Char | Words | WordsByLetter | RougeScore => true,
+            V13a | Zh | Whitespace | Jiwer | Chrf | Tercom | TercomAsian => false,
         }
     }
 
-    /// Some first bytes belong to letters alone: of Latin, Cyrillic, Hangul and most of Han.
-    const fn lead_class(self, byte: u8) -> u8 {
+    /// The class of an ASCII character, unless it depends on the neighbors.
+    const fn ascii_class(self, character: char) -> Option<Class> {
         use Rules::*;
-        match (self, byte) {
-            (RougeScore, _) | (Zh, 0xe9) => ASK,
-            (Char, 0xc4..=0xca | 0xd0 | 0xd1 | 0xd3 | 0xeb | 0xec) => SOLO,
-            (_, 0xc4..=0xca | 0xd0 | 0xd1 | 0xd3 | 0xeb | 0xec) => PLAIN,
-            (Char | Words | Zh | TercomAsian, 0xe5..=0xe9) => SOLO,
-            (_, 0xe5..=0xe9) => PLAIN,
-            _ => ASK,
-        }
+        Some(match (self, character) {
+            (_, ' ') => Gap,
+            (Jiwer, _) if is_space(character) => return None,
+            _ if is_space(character) => Gap,
+            (Char, _) => Solo,
+            (Words | RougeScore, _) if !character.is_ascii_alphanumeric() => Gap,
+            (V13a | Zh | Tercom | TercomAsian, '.' | ',' | '-') => return None,
+            (Tercom | TercomAsian, '\'') => return None,
+            (V13a | Zh | Tercom | TercomAsian, _) if is_always_split(character) => Solo,
+            (Intl, '$' | '+' | '<' | '=' | '>' | '^' | '`' | '|' | '~') => Solo,
+            (Intl | Chrf, _) if character.is_ascii_punctuation() => return None,
+            _ => Plain,
+        })
     }
 
-    /// The class of a character whose first byte is marked [`ASK`].
+    /// The class of all the characters that start with this byte, if they share one. Some first
+    /// bytes belong to letters alone: of Latin, Cyrillic, Hangul and most of Han.
+    const fn lead_class(self, byte: u8) -> Option<Class> {
+        use Rules::*;
+        Some(match (self, byte) {
+            (RougeScore, _) | (Zh, 0xe9) => return None,
+            (Char, 0xc4..=0xca | 0xd0 | 0xd1 | 0xd3 | 0xeb | 0xec) => Solo,
+            (_, 0xc4..=0xca | 0xd0 | 0xd1 | 0xd3 | 0xeb | 0xec) => Plain,
+            (Char | Words | Zh | TercomAsian, 0xe5..=0xe9) => Solo,
+            (_, 0xe5..=0xe9) => Plain,
+            // Greek, Hebrew and Arabic are among these, and there are no spaces.
+            (_, 0xc3 | 0xcc..=0xdf | 0xed) if !self.reads_categories() => Plain,
+            _ => return None,
+        })
+    }
+
+    /// The class of a character whose first byte does not settle it.
     #[inline(always)]
-    pub(super) fn class(self, before: &str, character: char, is: Properties, after: &str) -> u8 {
+    pub(super) fn class(self, before: &str, character: char, is: Properties, after: &str) -> Class {
         use Rules::*;
-        let solo_if = |holds| if holds { SOLO } else { PLAIN };
+        let solo_if = |holds| if holds { Solo } else { Plain };
         match (self, character) {
-            (Jiwer, _) if is.is(Properties::SPACE) && is_lone(before, after) => PLAIN,
-            _ if is.is(Properties::SPACE) => GAP,
-            (Char, _) => SOLO,
-            (RougeScore, _) => GAP,
-            (Words | WordsByLetter, _) if INVISIBLE.contains(&character) => PLAIN | MARKUP,
-            (Words | WordsByLetter, _) if !is_word_character(character, is) => GAP,
-            (Words, _) if is.is(Properties::SPELLS_WORDS) => PLAIN,
+            (Jiwer, _) if is.is(Properties::SPACE) && is_lone(before, after) => Plain,
+            _ if is.is(Properties::SPACE) => Gap,
+            (Char, _) => Solo,
+            (RougeScore, _) => Gap,
+            (Words | WordsByLetter, _) if INVISIBLE.contains(&character) => Markup,
+            (Words | WordsByLetter, _) if !is_word_character(character, is) => Gap,
+            (Words, _) if is.is(Properties::SPELLS_WORDS) => Plain,
             (Words | WordsByLetter, _) => solo_if(is.is(Properties::UNSPACED)),
             (Intl, _) if is.is(Properties::PUNCTUATION) => solo_if(!INTL.joins(before, after)),
             (Intl, _) => solo_if(is.is(Properties::SYMBOL)),
@@ -125,12 +178,12 @@ impl Rules {
             (Zh, '.' | ',') => solo_if(!ZH.joins(before, after)),
             (_, '.' | ',') => solo_if(!V13A.joins(before, after)),
             (_, '-') => solo_if(before.ends_with(|c: char| c.is_ascii_digit())),
-            (_, '\'') if is_possessive(after) => OPENS,
+            (_, '\'') if is_possessive(after) => Opens,
             (Zh, _) => solo_if(is_chinese(character)),
             (TercomAsian, _) => {
                 solo_if(is_tercom_han(character) || is_asian_punctuation(character))
             }
-            _ => PLAIN,
+            _ => Plain,
         }
     }
 }
@@ -238,9 +291,19 @@ mod tests {
                 .into_iter()
                 .chain(of_metrics)
             {
-                let expected = rules.class("a", character, is, "a");
-                let class = rules.byte_classes()[2][usize::from(lead % 64)];
-                assert!(class == ASK || class == expected, "{rules:?} on {character:?}");
+                let sets = rules.byte_sets();
+                let holds = |set: ByteSet| set[usize::from(lead % 16)] >> (lead / 16 % 8) & 1 == 1;
+                let is_indic = ('\u{800}'..='\u{dff}').contains(&character);
+                if !holds(sets.asked_leads) || (is_indic && sets.is_indic_plain) {
+                    let class = if holds(sets.solo_leads) { Solo } else { Plain };
+                    assert_eq!(
+                        class,
+                        rules.class("a", character, is, "a"),
+                        "{rules:?} {character:?}"
+                    );
+                    // A scan learns of unspaced scripts only by asking, or from these first bytes.
+                    assert!(!is.is(Properties::UNSPACED) || lead >= 0xe5, "{character:?}");
+                }
             }
         }
     }

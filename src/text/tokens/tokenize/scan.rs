@@ -1,14 +1,15 @@
 //! Finds token boundaries a block of bytes at a time, for any set of [`Rules`].
 //!
-//! One table look-up classes most characters of a block by their first byte. Only the others, and
-//! the few whose class depends on their neighbors, are looked at one by one.
+//! A few vector instructions class most characters of a block by their first byte. Only the others,
+//! and the few whose class depends on their neighbors, are looked at one by one.
 //!
 //! The classes become two bit masks: the bytes that are in no token, and the places where a token
 //! must end. Shifting the masks by one byte shows where every token of the block starts and ends.
 
-use fearless_simd::{dispatch, prelude::*, u8x64};
+use fearless_simd::{dispatch, prelude::*, u8x16, u8x64};
 
-use super::rules::{ASK, GAP, MARKUP, OPENS, Rules, SOLO};
+use super::positions::put_positions;
+use super::rules::{ByteSet, Class, Rules};
 use super::spans::Spans;
 use crate::numeric::simd;
 use crate::text::tokens::unicode::{PADDING, Properties};
@@ -46,56 +47,109 @@ fn blocks<S: Simd>(
     offset: usize,
     spans: &mut Spans,
 ) -> Survey {
-    let [low, high, leads] = rules.byte_classes();
-    let (low, high) = (u8x64::from_slice(simd, low), u8x64::from_slice(simd, high));
-    let mut survey = Survey::default();
-    // Bit i of `gaps` is set if byte i is in no token, and of `cuts` if no token runs on into it.
-    let (mut gaps, mut cuts, mut in_token) = (0, 0, 0);
-
-    let mut base = 0;
-    while base <= text.len() {
-        let inside = (1u64 << STEP.min(text.len() - base)) - 1;
-        let bytes = u8x64::from_slice(simd, &padded[base..base + 64]);
-        let ascii = bytes.simd_lt(0x80).to_bitmask() & inside;
-        let classes = low.concat_swizzle_dyn(high, bytes & 0x7f);
-
-        let solo = having(classes, SOLO) & ascii;
-        gaps |= having(classes, GAP) & ascii;
-        cuts |= solo | solo << 1;
-        survey.has_markup |= having(classes, MARKUP) & ascii != 0;
-
-        let mut asked = having(classes, ASK) & ascii;
-        if ascii != inside {
-            let classes = u8x64::from_slice(simd, leads).swizzle_dyn(bytes & 0x3f);
-            let firsts = bytes.simd_ge(0xc0).to_bitmask() & inside;
-            let (solo, three_bytes) = (having(classes, SOLO) & firsts, having(bytes, 0x20));
-            cuts |= solo | (solo & !three_bytes) << 2 | (solo & three_bytes) << 3;
-            asked |= having(classes, ASK) & firsts;
-            // Most of Han is classed by its first byte, and `ask` sees every other such script.
-            survey.may_be_unspaced |= bytes.simd_ge(0xe5).to_bitmask() & inside != 0;
+    let mut scan = Scan { rules, text, survey: Survey::default(), gaps: 0, cuts: 0, in_token: 0 };
+    let (mut started, mut ended) = (spans.len, spans.len);
+    let (mut base, mut earlier) = (0, (0, 0));
+    // Each block's tokens are written once the next block is classed, so that the CPU does both at once.
+    loop {
+        let is_inside = base <= text.len();
+        let found =
+            if is_inside { scan.block(simd, &padded[base..base + 64], base) } else { (0, 0) };
+        if base > 0 {
+            let position = offset + base - STEP;
+            started = put_positions(simd, earlier.0, position, &mut spans.starts, started);
+            ended = put_positions(simd, earlier.1, position, &mut spans.ends, ended);
         }
-        if asked != 0 {
-            let (more_gaps, more_cuts) = ask(rules, text, base, asked, &mut survey);
-            gaps |= more_gaps;
-            cuts |= more_cuts;
+        if !is_inside {
+            spans.len = ended;
+            return scan.survey;
         }
-
-        let kept = !gaps & inside;
-        let after_kept = kept << 1 | in_token;
-        let starts = kept & (!after_kept | cuts);
-        let ends = after_kept & (!kept | cuts) & ((1 << STEP) - 1);
-        push_positions(simd, starts, offset + base, &mut spans.starts);
-        push_positions(simd, ends, offset + base, &mut spans.ends);
-
-        (gaps, cuts, in_token) = (gaps >> STEP, cuts >> STEP, kept >> (STEP - 1));
-        base += STEP;
+        (base, earlier) = (base + STEP, found);
     }
-    survey
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn having<S: Simd>(classes: u8x64<S>, flag: u8) -> u64 {
-    (classes & flag).simd_ne(0).to_bitmask()
+/// What one block hands on to the next.
+struct Scan<'a> {
+    rules: Rules,
+    text: &'a str,
+    survey: Survey,
+    /// Bit `i` is set if byte `i` is in no token.
+    gaps: u64,
+    /// Bit `i` is set if no token runs on into byte `i`.
+    cuts: u64,
+    /// Bit 0 is set if the byte before the block is in a token.
+    in_token: u64,
+}
+
+impl Scan<'_> {
+    /// The places where tokens start, and where they end, in the block at `base`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn block<S: Simd>(&mut self, simd: S, bytes: &[u8], base: usize) -> (u64, u64) {
+        let sets = self.rules.byte_sets();
+        let inside = (1u64 << STEP.min(self.text.len() - base)) - 1;
+        let bytes = u8x64::from_slice(simd, bytes);
+        let (ascii, lookup) = (bytes.simd_lt(0x80).to_bitmask() & inside, Lookup::new(bytes));
+
+        self.gaps |= lookup.among(&sets.gap) & ascii;
+        let mut asked = 0;
+        if sets.has_marks {
+            let solo = lookup.among(&sets.solo) & ascii;
+            self.cuts |= solo | solo << 1;
+            self.survey.has_markup |= lookup.among(&sets.markup) & ascii != 0;
+            asked = lookup.among(&sets.asked) & ascii;
+        }
+        if ascii != inside {
+            let firsts = bytes.simd_ge(0xc0).to_bitmask() & inside;
+            let solo = lookup.among(&sets.solo_leads) & firsts;
+            let three_bytes = bytes.simd_ge(0xe0).to_bitmask();
+            self.cuts |= solo | (solo & !three_bytes) << 2 | (solo & three_bytes) << 3;
+            asked |= lookup.among(&sets.asked_leads) & firsts;
+            if sets.is_indic_plain {
+                asked &=
+                    !(bytes.simd_eq(0xe0).to_bitmask() & bytes.simd_lt(0xb8).to_bitmask() >> 1);
+            }
+            // Most of Han is classed by its first byte, and `ask` sees every other such script.
+            self.survey.may_be_unspaced |= bytes.simd_ge(0xe5).to_bitmask() & inside != 0;
+        }
+        if asked != 0 {
+            let (gaps, cuts) = ask(self.rules, self.text, base, asked, &mut self.survey);
+            (self.gaps, self.cuts) = (self.gaps | gaps, self.cuts | cuts);
+        }
+
+        let kept = !self.gaps & inside;
+        let after_kept = kept << 1 | self.in_token;
+        let starts = kept & (!after_kept | self.cuts);
+        let ends = after_kept & (!kept | self.cuts) & ((1 << STEP) - 1);
+        (self.gaps, self.cuts) = (self.gaps >> STEP, self.cuts >> STEP);
+        self.in_token = kept >> (STEP - 1);
+        (starts, ends)
+    }
+}
+
+/// For each byte of a block, the entry and the bit that stand for it in a [`ByteSet`].
+struct Lookup<S: Simd> {
+    entries: u8x64<S>,
+    bits: u8x64<S>,
+}
+
+impl<S: Simd> Lookup<S> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new(bytes: u8x64<S>) -> Self {
+        const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
+        Self { entries: bytes & 0x0f, bits: Self::pick(&BITS, bytes >> 4) }
+    }
+
+    /// The bytes whose low seven bits are in the `set`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn among(&self, set: &ByteSet) -> u64 {
+        !(Self::pick(set, self.entries) & self.bits).simd_eq(0).to_bitmask()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pick(table: &[u8; 16], indices: u8x64<S>) -> u8x64<S> {
+        let table = u8x64::block_splat(u8x16::from_slice(indices.simd, table));
+        table.swizzle_dyn_within_blocks(indices)
+    }
 }
 
 /// The gaps and cuts due to the characters that start at the `asked` bits.
@@ -114,48 +168,12 @@ fn ask(rules: Rules, text: &str, base: usize, mut asked: u64, survey: &mut Surve
 
         let (first, next) = (1u64 << bit, 1u64 << bit << (rest.len() - after.as_str().len()));
         match class {
-            GAP => gaps |= next - first,
-            SOLO => cuts |= first | next,
-            OPENS => cuts |= first,
-            MARKUP => survey.has_markup = true,
-            _ => {}
+            Class::Gap => gaps |= next - first,
+            Class::Solo => cuts |= first | next,
+            Class::Opens => cuts |= first,
+            Class::Markup => survey.has_markup = true,
+            Class::Plain => {}
         }
     }
     (gaps, cuts)
-}
-
-/// Appends `base` plus the index of each set bit.
-///
-/// They are written in whole groups, and any extra ones are then cut off, which spares a branch for
-/// each. AVX-512 finds them all in one instruction. Elsewhere it is quicker to count zeros.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn push_positions<S: Simd>(simd: S, mut bits: u64, base: usize, positions: &mut Vec<u32>) {
-    let len = positions.len() + bits.count_ones() as usize;
-    if has_avx512(simd) {
-        let indices = u8x64::from_fn(simd, |index| index as u8);
-        let indices = indices.compress(SimdMask::from_bitmask(simd, bits)).to_array();
-        for group in indices.as_chunks::<16>().0 {
-            positions.extend(group.iter().map(|&index| base as u32 + u32::from(index)));
-            if positions.len() >= len {
-                break;
-            }
-        }
-    }
-    while positions.len() < len {
-        let mut group = [base as u32; 16];
-        for position in &mut group {
-            *position += bits.trailing_zeros();
-            bits &= bits.wrapping_sub(1);
-        }
-        positions.extend_from_slice(&group);
-    }
-    positions.truncate(len);
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn has_avx512<S: Simd>(_simd: S) -> bool {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    return _simd.level().as_avx512().is_some();
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    false
 }

@@ -224,7 +224,7 @@ fn rewrite_tokens(
     for index in first..spans.len() {
         let (old, new_start) = (spans.get(index), buffer.len());
         rewrite(&tail[old.start - start..old.end - start], buffer);
-        (spans.starts[kept], spans.ends[kept]) = (new_start as u32, buffer.len() as u32);
+        spans.set(kept, new_start..buffer.len());
         kept += usize::from(buffer.len() > new_start || old.is_empty());
     }
     spans.truncate(kept);

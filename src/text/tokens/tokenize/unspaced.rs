@@ -295,7 +295,7 @@ mod tests {
                 .filter(|&end| !text[end..].starts_with(is_mark))
                 .map(|end| end as u32)
                 .collect();
-            assert_eq!(spans.ends, expected, "{sentence}");
+            assert_eq!(spans.ends(), expected, "{sentence}");
             assert!(expected.len() >= 2 * 70);
         }
     }
