@@ -1,9 +1,5 @@
 //! Takes a flat batch apart into rows, for accumulators that each get only some of them.
 
-use std::hash::Hash;
-
-use foldhash::HashMap;
-
 use crate::numeric::check;
 use crate::{Result, RowWidths};
 
@@ -59,27 +55,18 @@ pub(crate) fn pick<'a, T: Clone>(
     if last - first + 1 == indices.len() {
         return &values[first * width..(last + 1) * width];
     }
-    let picked = indices.iter().flat_map(|&row| &values[row * width..][..width]);
     // Overwriting the previous rows reuses their memory, which matters for strings.
-    buffer.truncate(indices.len() * width);
-    let kept = buffer.len();
-    buffer.iter_mut().zip(picked.clone()).for_each(|(slot, value)| slot.clone_from(value));
-    buffer.extend(picked.skip(kept).cloned());
-    buffer
-}
-
-/// Each distinct key, in the order of its first row, with the indices of its rows.
-pub(crate) fn by_key<'a, K: Eq + Hash>(
-    keys: impl Iterator<Item = &'a K>,
-) -> Vec<(&'a K, Vec<usize>)> {
-    let mut groups: Vec<(&K, Vec<usize>)> = Vec::new();
-    let mut positions = HashMap::default();
-    for (row, key) in keys.enumerate() {
-        let position = *positions.entry(key).or_insert(groups.len());
-        match groups.get_mut(position) {
-            Some((_, rows)) => rows.push(row),
-            None => groups.push((key, vec![row])),
-        }
+    let (len, kept) = (indices.len() * width, indices.len().min(buffer.len() / width));
+    if width == 1 {
+        buffer.iter_mut().zip(indices).for_each(|(slot, &row)| slot.clone_from(&values[row]));
+        buffer.extend(indices[kept..].iter().map(|&row| values[row].clone()));
+    } else {
+        let rows = indices.iter().map(|&row| &values[row * width..][..width]);
+        buffer
+            .chunks_exact_mut(width)
+            .zip(rows.clone())
+            .for_each(|(slots, row)| slots.clone_from_slice(row));
+        rows.skip(kept).for_each(|row| buffer.extend_from_slice(row));
     }
-    groups
+    &buffer[..len]
 }

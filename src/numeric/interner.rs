@@ -92,8 +92,7 @@ impl<Key: Copy + Default> Interner<Key> {
     /// Forgets all keys, and fills `ids` with those of as many `items`. The ids may leave gaps,
     /// and no key can be added until the next restart.
     ///
-    /// This is quicker than one key at a time. On many servers, a read must wait until the address of
-    /// every earlier write is known, so a loop that hashes, reads and writes takes its keys in turn.
+    /// This is quicker than one key at a time, as no key [waits](super::ahead) for the one before.
     #[inline(always)]
     pub(crate) fn number_all<Item>(
         &mut self,

@@ -1,5 +1,6 @@
 //! Arithmetic and machinery that know no metric: floats, input checks, SIMD, sorting and threads.
 
+pub(crate) mod ahead;
 pub(crate) mod check;
 #[cfg(feature = "serde")]
 pub(crate) mod exact;

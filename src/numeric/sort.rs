@@ -5,6 +5,8 @@
 //! million `f64`, the `radsort` and `voracious_radix_sort` crates take 1.7 to 1.9 times as long, and
 //! the standard sort 1.3 times.
 
+use super::ahead::read_ahead;
+
 /// The bits of a key that one pass sorts by.
 const DIGIT_BITS: u32 = 11;
 const BASE: usize = 1 << DIGIT_BITS;
@@ -36,9 +38,13 @@ pub(crate) fn by_key<R: Copy + Default>(rows: &mut [R], key: impl Fn(&R) -> u64 
 fn by_digits<R: Copy + Default>(rows: &mut [R], key: impl Fn(&R) -> u64) {
     let digit = |row: &R, place: usize| (key(row) >> (place as u32 * DIGIT_BITS)) as usize % BASE;
     let mut counts = [[0_u32; BASE]; PASSES];
-    for row in &*rows {
-        (0..PASSES).for_each(|place| counts[place][digit(row, place)] += 1);
-    }
+    read_ahead::<4, _, _>(
+        rows,
+        |&row| row,
+        |row| {
+            (0..PASSES).for_each(|place| counts[place][digit(&row, place)] += 1);
+        },
+    );
     let mut spare = vec![R::default(); rows.len()];
     let (mut from, mut to, mut in_spare) = (rows, &mut spare[..], false);
     for (place, next) in counts.iter_mut().enumerate() {
@@ -46,11 +52,11 @@ fn by_digits<R: Copy + Default>(rows: &mut [R], key: impl Fn(&R) -> u64) {
             continue;
         }
         next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        for row in &*from {
+        let mut claim_place = |row: &R| {
             let next = &mut next[digit(row, place)];
-            to[*next as usize] = *row;
-            *next += 1;
-        }
+            (*row, std::mem::replace(next, *next + 1))
+        };
+        read_ahead::<4, _, _>(from, &mut claim_place, |(row, at)| to[at as usize] = row);
         (from, to, in_spare) = (to, from, !in_spare);
     }
     if in_spare {

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f64x4};
+use fearless_simd::{dispatch, f64x2, f64x4, mask64x2};
 
 use super::format::{Outputs, Scale};
 use super::rounding::{MAX_PROBABILITY, allowance, clipped};
@@ -81,41 +81,36 @@ fn for_each_row<S: Simd, I: Target, T: Float>(
     mut visit: impl FnMut(&[T], usize),
 ) -> Option<usize> {
     let (width, targets) = (outputs.width(), &targets[rows.clone()]);
-    // Values of at least 0 with such a sum are none of them too high.
-    let allowed = 1.0 - allowance::<T>(width)..=MAX_PROBABILITY;
-    let (mut sums, mut ignored) = (RowSums::new(simd, width), 0);
+    let (mut sums, mut ignored) = (RowSums::new(simd, width, 1.0 - allowance::<T>(width)), 0);
     for (&target, row) in targets.iter().zip(values[rows.start * width..].chunks_exact(width)) {
         if outputs.ignores(target) {
             ignored += 1;
             continue;
         }
         let class = usize::try_from(target.number().ok()?).ok().filter(|&class| class < width)?;
-        // A NaN fails here, through the sum.
-        allowed.contains(&sums.add_up(row)).then_some(())?;
+        sums.add_up(row);
         visit(row, class);
     }
-    (sums.least.reduce_min() >= 0.0).then_some(targets.len() - ignored)
+    (sums.are_valid.all_true() && sums.least.reduce_min() >= 0.0).then_some(targets.len() - ignored)
 }
 
 /// How many classes rank ahead of `class`. Ties go to the highest class.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn ahead<S: Simd, T: Float>(simd: S, row: &[T], class: usize) -> usize {
     let target = row[class].widen();
-    if row.len() > u64::BITS as usize {
+    if !(LANES..=u64::BITS as usize).contains(&row.len()) {
         let above = row[..class].iter().filter(|value| value.widen() > target).count();
         return above + row[class + 1..].iter().filter(|value| value.widen() >= target).count();
     }
     // With a bit for each class, no branch depends on the data.
     let (last, overlap) = (last_vector(simd, row), LANES - row.len() % LANES);
-    let overlap = if row.len() < LANES { 0 } else { overlap };
     let mut above = last.simd_gt(target).to_bitmask() >> overlap;
     let mut level = last.simd_ge(target).to_bitmask() >> overlap;
     for values in row.as_chunks::<LANES>().0.iter().rev() {
         above = above << LANES | load(simd, values).simd_gt(target).to_bitmask();
         level = level << LANES | load(simd, values).simd_ge(target).to_bitmask();
     }
-    let (in_row, higher) = (u64::MAX >> (u64::BITS as usize - row.len()), !1 << class);
-    ((above | level & higher) & in_row).count_ones() as usize
+    (above | level & !1 << class).count_ones() as usize
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -130,33 +125,41 @@ fn load<S: Simd, T: Float>(simd: S, values: &[T; LANES]) -> f64x4<S> {
 /// The last values of a row, which overlap those before them. A shorter row is followed by zeros.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn last_vector<S: Simd, T: Float>(simd: S, row: &[T]) -> f64x4<S> {
-    match row.last_chunk() {
-        Some(last) => load(simd, last),
-        None => f64x4::from_fn(
-            simd,
-            #[inline(always)]
-            |lane| row.get(lane).map_or(0.0, |value| value.widen()),
-        ),
+    if row.len() >= LANES {
+        return load(simd, &row[row.len() - LANES..].as_chunks().0[0]);
     }
+    f64x4::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| row.get(lane).map_or(0.0, |value| value.widen()),
+    )
 }
 
-/// Adds up rows of one width, and keeps the least of their values in each lane.
+/// Checks rows of one width, with no branch for any.
 struct RowSums<S: Simd> {
     least: f64x4<S>,
+    /// Whether every row's sum was in range. A NaN fails through the sum.
+    are_valid: mask64x2<S>,
+    least_sum: f64,
     /// 1 in the lanes of a row's [`last_vector`] that no whole vector covers, and 0 in the others.
     is_new: f64x4<S>,
 }
 
 impl<S: Simd> RowSums<S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(simd: S, width: usize) -> Self {
+    fn new(simd: S, width: usize, least_sum: f64) -> Self {
         let zeros = f64x4::splat(simd, 0.0);
         let is_new = |lane| f64::from(width < LANES || lane + width % LANES >= LANES);
-        Self { least: zeros, is_new: f64x4::from_fn(simd, is_new) }
+        Self {
+            least: zeros,
+            are_valid: mask64x2::splat(simd, true),
+            least_sum,
+            is_new: f64x4::from_fn(simd, is_new),
+        }
     }
 
     #[inline(always)]
-    fn add_up<T: Float>(&mut self, row: &[T]) -> f64 {
+    fn add_up<T: Float>(&mut self, row: &[T]) {
         let simd = self.least.simd;
         let (pairs, odd) = row.as_chunks::<LANES>().0.as_chunks::<2>();
         let last = last_vector(simd, row);
@@ -169,6 +172,8 @@ impl<S: Simd> RowSums<S> {
             (sum, least) = (sum + load(simd, values), least.min(load(simd, values)));
         }
         self.least = least;
-        sum.reduce_sum()
+        // Values of at least 0 with such a sum are none of them too high.
+        let sum = f64x2::splat(simd, sum.reduce_sum());
+        self.are_valid &= sum.simd_ge(self.least_sum) & sum.simd_le(MAX_PROBABILITY);
     }
 }

@@ -4,6 +4,7 @@ mod report;
 #[cfg(feature = "serde")]
 mod saved;
 mod scores;
+mod sorting;
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -94,7 +95,7 @@ impl<K: Ord + Hash + Clone, A: Accumulator> ByGroup<K, A> {
         let add = |metric: &mut A, truth: &_, predicted: &_, _: &[f64]| {
             metric.accumulate(truth, predicted)
         };
-        self.add(keys.iter(), truth, predicted, None, add)
+        self.add((keys.len(), |row| &keys[row]), truth, predicted, None, add)
     }
 
     /// Adds a batch as [`update`](Self::update) does, with a weight for each row.
@@ -108,7 +109,13 @@ impl<K: Ord + Hash + Clone, A: Accumulator> ByGroup<K, A> {
     where
         A: UpdateWeighted<[T], [P]>,
     {
-        self.add(keys.iter(), truth, predicted, Some(weights), A::accumulate_weighted)
+        self.add(
+            (keys.len(), |row| &keys[row]),
+            truth,
+            predicted,
+            Some(weights),
+            A::accumulate_weighted,
+        )
     }
 
     /// The accumulator of one group, if it has any rows.
@@ -131,7 +138,7 @@ impl<K: Ord + Hash + Clone, A: Accumulator> ByGroup<K, A> {
     /// Totals each key's rows apart, and adds the totals only once all have succeeded.
     fn add<'a, T: Clone, P: Clone, W: Float>(
         &mut self,
-        keys: impl ExactSizeIterator<Item = &'a K>,
+        (keys, key_of): (usize, impl Fn(usize) -> &'a K),
         truth: &[T],
         predicted: &[P],
         weights: Option<&[W]>,
@@ -141,24 +148,25 @@ impl<K: Ord + Hash + Clone, A: Accumulator> ByGroup<K, A> {
         K: 'a,
     {
         let rows = Rows::new(truth, predicted, self.empty.row_widths())?;
-        check::same_length(("keys", keys.len()), ("rows", rows.len()))?;
+        check::same_length(("keys", keys), ("rows", rows.len()))?;
         weights.map_or(Ok(()), |weights| check::weights(weights, rows.len()))?;
 
         let (mut buffers, mut weight_buffer) = Default::default();
         let mut batches = Vec::new();
-        for (key, indices) in rows::by_key(keys) {
-            let (group_truth, group_predicted) = rows.pick(&indices, &mut buffers);
-            let group_weights = weights.map(|all| rows::pick(all, 1, &indices, &mut weight_buffer));
-            let mut batch = self.empty.clone();
-            add(&mut batch, group_truth, group_predicted, group_weights.unwrap_or(&[])).map_err(
-                |error| {
-                    // That error counts the group's rows. The whole batch gives one with a true index.
-                    let whole =
-                        add(&mut self.empty.clone(), truth, predicted, weights.unwrap_or(&[]));
-                    whole.err().unwrap_or(error)
-                },
-            )?;
-            batches.push((key, (Size::of(indices.len(), group_weights), batch)));
+        let summed = sorting::for_each_run(rows.len(), key_of, |key, number, indices| {
+            if number == batches.len() {
+                batches.push((key, (Size::default(), self.empty.clone())));
+            }
+            let (_, (size, batch)) = &mut batches[number];
+            let (truth, predicted) = rows.pick(indices, &mut buffers);
+            let weights = weights.map(|all| rows::pick(all, 1, indices, &mut weight_buffer));
+            size.add_stats(&Size::of(indices.len(), weights));
+            add(batch, truth, predicted, weights.unwrap_or(&[]))
+        });
+        if let Err(error) = summed {
+            // That error counts the group's rows. The whole batch gives one with a true index.
+            return add(&mut self.empty.clone(), truth, predicted, weights.unwrap_or(&[]))
+                .and(Err(error));
         }
         let batches = batches.iter().map(|(key, group)| (*key, group));
         self.check_groups(batches.clone())?;
@@ -259,7 +267,7 @@ where
         let add = |metric: &mut A, truth: &_, predicted: &_, _: &[f64]| {
             metric.accumulate(truth, predicted)
         };
-        self.add(keys.into_iter(), &truth, predicted, None, add)
+        self.add((keys.len(), |row| keys[row]), &truth, predicted, None, add)
     }
 }
 
@@ -275,6 +283,12 @@ where
         weights: &[W],
     ) -> Result<()> {
         let (keys, truth) = self.unpair(keyed)?;
-        self.add(keys.into_iter(), &truth, predicted, Some(weights), A::accumulate_weighted)
+        self.add(
+            (keys.len(), |row| keys[row]),
+            &truth,
+            predicted,
+            Some(weights),
+            A::accumulate_weighted,
+        )
     }
 }

@@ -179,8 +179,7 @@ impl Grid<u64> {
     /// Counts leading rows whose labels are all in their side's index, and returns how many. It may
     /// stop a few rows early, and counts none into a sparse grid.
     ///
-    /// On many servers, a read must wait until the address of every earlier write is known. Finding
-    /// several rows' cells before writing to any lets those rows' look-ups overlap.
+    /// Several rows' cells are found [ahead](crate::numeric::ahead) of writing to any.
     #[inline(never)]
     pub(crate) fn count_known<T: Eq + Hash + Clone, P: Eq + Hash + Clone>(
         &mut self,
@@ -188,7 +187,7 @@ impl Grid<u64> {
         predictions: &LabelIndex<P>,
         (truth, predicted): (&[T], &[P]),
     ) -> usize {
-        const GROUP: usize = 8;
+        const GROUP: usize = 16;
         let Self::Dense { side, cells } = self else { return 0 };
         let (side, cells, mut done) = (*side, &mut cells[..], 0);
         for (truth, predicted) in

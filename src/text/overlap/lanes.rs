@@ -106,14 +106,17 @@ impl Lanes {
             let Row { whole, listed } = self.matches.row(id);
             listed.iter().for_each(|&(place, bits)| matches[place as usize] = bits);
             let row = if whole.is_empty() { &matches[..] } else { whole };
-            let mut strips = columns.iter_mut().zip(row.as_chunks::<LANES>().0);
+            let (row, mut first) = (&row.as_chunks::<LANES>().0[..columns.len()], 0);
             for &(_, count) in &self.groups {
                 let mut carry = [u16x32::splat(simd, 0); 2];
-                for (column, matches) in strips.by_ref().take(count) {
+                for (column, matches) in
+                    columns[first..first + count].iter_mut().zip(&row[first..first + count])
+                {
                     let matches = u16x32::from_slice(simd, matches);
                     let [first, second] = R::step(load(simd, column), matches, &mut carry);
                     *column = [first.to_array(), second.to_array()];
                 }
+                first += count;
             }
             listed.iter().for_each(|&(place, _)| matches[place as usize] = 0);
         }

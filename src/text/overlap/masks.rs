@@ -1,6 +1,7 @@
 //! The match table behind n-grams, LCS and edit distance: for each id, the positions of a short
 //! reference that hold it, as bits.
 
+use crate::numeric::ahead::read_ahead;
 use crate::numeric::scratch::reset_ids;
 use crate::text::tokens::segment::Pair;
 
@@ -37,14 +38,14 @@ impl Masks {
         let masks = self.table.as_chunks_mut::<WORDS>().0;
         for (word, ids) in (0..WORDS).zip(reference.chunks(64)) {
             let mut bit = 1;
-            let mut mark = |id: u32| {
-                masks[id as usize][word] |= bit;
-                bit <<= 1;
-            };
-            // Reading several ids before any write spares each the wait for the last one's address.
-            let (groups, rest) = ids.as_chunks::<4>();
-            groups.iter().for_each(|&group| group.into_iter().for_each(&mut mark));
-            rest.iter().copied().for_each(mark);
+            read_ahead::<4, _, _>(
+                ids,
+                |&id| id as usize,
+                |id| {
+                    masks[id][word] |= bit;
+                    bit <<= 1;
+                },
+            );
         }
         let result = work(masks, candidate);
         if id_count * WORDS <= 8 * reference.len() {
