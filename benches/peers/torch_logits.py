@@ -17,11 +17,14 @@ def main(task: str, rows: int, vocabulary: int) -> None:
     torch.set_num_threads(1)
     logits = spread(rows * vocabulary, 2654435761, 20).view(rows, vocabulary)
     other = logits + spread(rows * vocabulary, 2246822519, 2).view(rows, vocabulary)
-    targets = torch.arange(rows) * 997 % vocabulary
+    targets = torch.arange(rows) * 997 % max(vocabulary, 2)
+    truth = targets.float().view(rows, 1)
 
     def score() -> float:
         if task == "log_loss":
             return float(functional.cross_entropy(logits, targets))
+        if task == "binary_log_loss":
+            return float(functional.binary_cross_entropy_with_logits(logits, truth))
         model, reference = other.log_softmax(1), logits.log_softmax(1)
         return float(functional.kl_div(model, reference, reduction="batchmean", log_target=True))
 

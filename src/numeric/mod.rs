@@ -7,6 +7,7 @@ pub(crate) mod exact;
 pub(crate) mod float;
 pub(crate) mod interner;
 pub(crate) mod labels;
+pub(crate) mod logarithm;
 pub(crate) mod parallel;
 pub(crate) mod retain;
 pub(crate) mod scratch;

@@ -8,11 +8,11 @@ use Formula::*;
 
 use super::batch::Domain;
 use super::block::Block;
-use super::logarithm::{log, split_ratio, tangent_gap};
 use super::loss::Plain::{self, Absolute, Relative, Squared};
 use super::macros::{loss, measures};
 use super::moments::Moments;
 use super::wide::Outcome;
+use crate::numeric::logarithm::{log, split_ratio, tangent_gap};
 use crate::{Entry, Error, Estimate, Float, Goal, Result};
 
 /// What is known about a measure. Unless its item says otherwise, it has no aliases, takes any

@@ -43,7 +43,6 @@ mod forecast;
 mod input;
 mod kernels;
 mod list;
-mod logarithm;
 mod loss;
 mod macros;
 mod measure;

@@ -171,6 +171,24 @@ fn a_bad_probability_is_found_wherever_it_is() {
     }
 }
 
+#[test]
+fn a_bad_binary_row_is_named_wherever_it_is() {
+    for at in [0, 63, 64, 127, 128, 199] {
+        let (mut truth, mut values) = ([1; 200], [0.5; 200]);
+        values[at] = f64::INFINITY;
+        for outputs in [Outputs::binary_logits(), Outputs::binary_probabilities()] {
+            let error = log_loss(&truth, &values, outputs).unwrap_err();
+            assert!(matches!(error, Error::NotFinite { index, .. } if index == at), "{error}");
+        }
+        values[at] = f64::NEG_INFINITY;
+        let error = log_loss(&truth, &values, Outputs::binary_logits()).unwrap_err();
+        assert!(matches!(error, Error::OutOfRange { index, .. } if index == at), "{error}");
+        truth[at] = 2;
+        let error = log_loss(&truth, &[0.5; 200], Outputs::binary_logits()).unwrap_err();
+        assert!(matches!(error, Error::UnknownClass { index, .. } if index == at), "{error}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
 
@@ -190,8 +208,37 @@ proptest! {
     }
 
     #[test]
+    fn binary_scores_equal_their_formulas_by_every_route(
+        rows in prop_oneof![1..20_usize, 120..136_usize, 1020..1030_usize],
+        scale in prop_oneof![Just(1e-3), Just(8.0), Just(60.0), Just(3000.0)],
+        is_always_right: bool,
+        seed: u64,
+    ) {
+        let logits: Vec<f64> = noise(seed).take(rows).map(|x| (x - 0.5) * scale).collect();
+        let draw = |(x, &logit): (f64, &f64)| if is_always_right { logit > 0.0 } else { x < 0.4 };
+        let truth: Vec<bool> = noise(!seed).zip(&logits).map(draw).collect();
+        let probabilities: Vec<f64> = logits.iter().map(|z| 1.0 / (1.0 + (-z).exp())).collect();
+        let mean = |of: &dyn Fn(bool, f64) -> f64, values: &[f64]| {
+            truth.iter().zip(values).map(|(&y, &value)| of(y, value)).sum::<f64>() / rows as f64
+        };
+        let of_logit = |y: bool, z: f64| (if y { -z } else { z }).max(0.0) + (-z.abs()).exp().ln_1p();
+        let of_probability = |y: bool, p: f64| -(if y { p } else { 1.0 - p }).clamp(f64::EPSILON, 1.0 - f64::EPSILON).ln();
+        let brier = mean(&|y, p| (p - f64::from(y)).powi(2), &probabilities);
+        for (outputs, values, loss) in [
+            (Outputs::binary_logits(), &logits, mean(&of_logit, &logits)),
+            (Outputs::binary_probabilities(), &probabilities, mean(&of_probability, &probabilities)),
+        ] {
+            let mut stats = OutputStats::new(outputs).unwrap();
+            stats.update(&truth, values).unwrap();
+            assert_within(stats.compute().unwrap().log_loss, loss, 1e-13, "the accumulator's loss");
+            assert_within(log_loss(&truth, values, outputs).unwrap(), loss, 1e-13, "one call's loss");
+            assert_within(brier_score(&truth, values, outputs).unwrap(), brier, 1e-13, "Brier");
+        }
+    }
+
+    #[test]
     fn the_simd_scan_equals_a_plain_softmax(
-        rows in 1..20_usize,
+        rows in prop_oneof![3 => 1..20_usize, 1 => 62..68_usize],
         classes in prop_oneof![2..12_usize, 60..75_usize, 250..270_usize, 505..530_usize, Just(1500)],
         (levels, step) in prop_oneof![Just((4.0, 1.0)), Just((1e6, 1e-5)), Just((1e6, 1e-3))],
         seed: u64,

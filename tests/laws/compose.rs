@@ -1,5 +1,7 @@
 //! Tuples, groups, means and named scores, on values worked out by hand.
 
+use std::collections::BTreeMap;
+
 use metrics::classification::{ConfusionMatrix, OutputStats};
 use metrics::prelude::*;
 use metrics::regression::RegressionStats;
@@ -132,6 +134,34 @@ fn groups_name_the_true_row_of_a_fault_and_change_nothing() {
     let error = means.update(&[1], &[(); 2], &[0.0, 0.0]).unwrap_err();
     assert!(matches!(error, Error::LengthMismatch { first: "keys", .. }));
     assert_eq!(means.groups().len(), 0);
+}
+
+#[test]
+fn each_group_gets_its_own_rows_however_the_keys_are_ordered() -> Result<()> {
+    // The rows fill several of the blocks that are sorted at a time.
+    let values: Vec<f64> = (0..150_000).map(f64::from).collect();
+    let orders: [fn(usize) -> usize; 5] = [
+        |row| row * row % 53,
+        |row| row / 255 % 7,
+        |row| row / 256 % 7,
+        |row| if row % 70_000 < 900 { row / 70_000 } else { row % 5 },
+        |row| row % 70_001,
+    ];
+    for key_of in orders {
+        let (keys, mut expected) = (Vec::from_iter((0..values.len()).map(key_of)), BTreeMap::new());
+        for (key, value) in keys.iter().zip(&values) {
+            let (count, sum) = expected.entry(key).or_insert((0, 0.0));
+            (*count, *sum) = (*count + 1, *sum + value);
+        }
+        let mut groups = ByGroup::new(Mean::default());
+        groups.update(&keys, &values, &values)?;
+        assert_eq!(groups.groups().len(), expected.len());
+        for (key, mean) in groups.groups() {
+            let (report, (count, sum)) = (mean.compute()?, expected[key]);
+            assert_eq!((report.count, report.mean), (count, sum / count as f64), "key {key}");
+        }
+    }
+    Ok(())
 }
 
 #[test]

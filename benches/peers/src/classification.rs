@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use eval_metrics::classification::{BinaryConfusionMatrix, PrCurve, RocCurve};
+use linfa::prelude::{BinaryClassification, Pr};
 use metrics::classification::{self as ours, Average, Kappa, Outputs};
 use ndarray::{ArrayView1, ArrayView2};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -23,6 +24,7 @@ pub fn run(table: &Table) {
     areas(table, LARGE, 3.0);
     areas(table, SMALL, 3.0);
     kappa(table);
+    [(256, "256"), (100_000, "100,000")].into_iter().for_each(|size| binary_log_loss(table, size));
     [10, 1000].into_iter().for_each(|classes| probabilities(table, classes));
 }
 
@@ -129,6 +131,19 @@ fn areas(table: &Table, (rows, size): (usize, &str), target: f64) {
         1e-9,
         || ours::roc_auc(&truth, black_box(&scores)),
         || RocCurve::compute(black_box(&scores), &truth).unwrap().auc(),
+    );
+}
+
+fn binary_log_loss(table: &Table, (rows, size): (usize, &str)) {
+    let (truth, scores) = scored(rows);
+    let probabilities = Vec::from_iter(scores.iter().copied().map(Pr::new));
+    compare(
+        table,
+        (format!("Log loss, {size} binary rows"), "linfa 0.9.0", 2.0),
+        // The peer adds up in f32.
+        1e-3,
+        || ours::log_loss(&truth, black_box(&scores), Outputs::binary_probabilities()),
+        || black_box(&probabilities[..]).log_loss(&truth[..]).unwrap().into(),
     );
 }
 

@@ -11,6 +11,8 @@ mod bertscore;
 mod classification;
 #[cfg(feature = "clustering")]
 mod clustering;
+#[cfg(feature = "text")]
+mod combined;
 #[cfg(feature = "classification")]
 mod entities;
 #[cfg(feature = "classification")]
@@ -49,6 +51,8 @@ fn main() {
         text::run(&table);
         #[cfg(feature = "text")]
         answers::run(&table);
+        #[cfg(feature = "text")]
+        combined::run(&table);
         #[cfg(feature = "validation")]
         validation::run(&table);
         #[cfg(feature = "bertscore")]

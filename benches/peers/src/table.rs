@@ -56,6 +56,11 @@ impl Table {
     }
 }
 
+#[track_caller]
+pub fn assert_agree(ours: f64, peer: f64) {
+    assert!((ours - peer).abs() < 1e-9, "ours is {ours}, but the peer's is {peer}");
+}
+
 /// The best time of `work`, in seconds.
 pub fn seconds<T>(mut work: impl FnMut() -> T) -> f64 {
     (0..ROUNDS).map(|_| round(&mut work)).fold(f64::INFINITY, f64::min)

@@ -5,7 +5,7 @@ use super::by_class::{Area, Pairs};
 use super::kept::{Kept, check_any_scores};
 use crate::classification::entries::ONE_VS_ONE;
 use crate::classification::outputs::format::{Scale, Shape};
-use crate::classification::outputs::rows::{Needs, for_each_row};
+use crate::classification::outputs::rows::for_each_prediction;
 use crate::classification::weights::{self, Weights, updates};
 use crate::classification::{Average, Outputs, Target};
 use crate::engine::{Metric, Running, accumulator, compare_options};
@@ -129,9 +129,7 @@ impl MulticlassCurves {
                 (Some(&weights.collect::<Result<Vec<_>>>()?), outputs.width()),
             )?;
         } else {
-            for_each_row(*outputs, values, 0..targets.len(), Needs::Order, class_of, |_, _, _| {
-                Ok(())
-            })?;
+            for_each_prediction(*outputs, values, 0..targets.len(), class_of, |_, _| Ok(()))?;
         }
 
         rows.scores.reserve(values.len());

@@ -113,7 +113,7 @@ impl Totals {
         outputs: Outputs,
         weights: Weights<'_, W>,
     ) -> Result<Self> {
-        let all = totals::Options { outputs, k: 1, bins: 1 }.total(targets, values, weights)?;
+        let all = totals::Options { outputs, k: 1, bins: 0 }.total(targets, values, weights)?;
         Ok(Self { any_rows: all.any_rows, loss: all.loss, bytes: Sum::default() })
     }
 

@@ -7,7 +7,7 @@ use super::relative_entropy::{of_logits, of_probabilities};
 use crate::classification::entries::{KL_DIVERGENCE, TOP_1_AGREEMENT};
 use crate::classification::listing::{self, Wording};
 use crate::classification::outputs::format::{Scale, Shape};
-use crate::classification::outputs::rows::{Needs, for_chunks, for_each_row};
+use crate::classification::outputs::rows::{for_chunks, for_each_prediction};
 use crate::classification::weights::{self, NO_ROWS, Weights, ratio, updates};
 use crate::classification::{Outputs, Target, argmax};
 use crate::engine::table::Style;
@@ -200,21 +200,20 @@ impl Options {
         let work = |rows: Range<usize>| {
             let (start, mut expected, mut totals) =
                 (rows.start, vec![0; rows.len()], Totals::default());
-            let checked = for_each_row(
+            let checked = for_each_prediction(
                 outputs,
                 reference,
                 rows.clone(),
-                Needs::Order,
                 any_class,
-                |index, _, row| {
-                    expected[index - start] = row.predicted;
+                |index, likeliest| {
+                    expected[index - start] = likeliest;
                     Ok(())
                 },
             );
             checked.map_err(in_reference)?;
-            for_each_row(outputs, values, rows, Needs::Order, any_class, |index, _, row| {
+            for_each_prediction(outputs, values, rows, any_class, |index, likeliest| {
                 let (tops, weight) =
-                    ([expected[index - start], row.predicted], weights::of_row(weights, index));
+                    ([expected[index - start], likeliest], weights::of_row(weights, index));
                 totals.weight.add(weight);
                 totals.divergence.add(weight * self.of_row(reference, values, index, tops)?);
                 totals.agreed.add(weight * f64::from(tops[0] == tops[1]));

@@ -14,8 +14,8 @@ use crate::classification::outputs::single::touch;
 use crate::numeric::simd;
 
 const LANES: usize = 8;
-/// A logit this far below the largest has no mass, as its exponential is about to underflow.
-const NO_MASS: f64 = -700.0;
+/// A logit this far below the largest has no mass.
+const NO_MASS: f64 = exp::LEAST;
 
 /// The divergence of the softmax of `logits` from that of `reference`, given the largest of each.
 /// It is infinite if `logits` masks a class to which `reference` gives any mass.

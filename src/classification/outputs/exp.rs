@@ -9,7 +9,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, f64x8};
 
-/// `e^x` to a relative error of 4e-14, for `x` from -700 to 0.
+/// Below this, an exponential is about to underflow.
+pub(crate) const LEAST: f64 = -700.0;
+
+/// `e^x` to a relative error of 4e-14, for `x` from [`LEAST`] to 0.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn double<S: Simd>(x: f64x8<S>) -> f64x8<S> {
     use std::f64::consts::{LN_2, LOG2_E};

@@ -91,6 +91,7 @@ impl Outputs {
     }
 
     /// The values in a row.
+    #[inline]
     pub(crate) fn width(self) -> usize {
         match self.shape {
             Shape::Binary => 1,
@@ -102,6 +103,7 @@ impl Outputs {
         RowWidths { truth: 1, predicted: self.width() }
     }
 
+    #[inline]
     pub(crate) fn classes(self) -> usize {
         self.width().max(2)
     }

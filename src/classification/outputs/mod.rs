@@ -1,5 +1,7 @@
 //! Scores taken straight from a model's logits or probabilities.
 
+mod binary_loss;
+mod block;
 pub(super) mod exp;
 pub(super) mod format;
 pub(super) mod predict;
@@ -21,9 +23,10 @@ pub use stats::{CalibrationPoint, OutputReport, OutputStats, OutputStatsBuilder}
 
 use super::Target;
 use super::weights::{NO_ROWS, UNWEIGHTED, ratio};
+use crate::engine::{Metric, Stats};
 use crate::numeric::check;
 use crate::{Accumulator, Error, Float, Result};
-use rows::{Needs, for_chunks, for_each_row};
+use rows::{Needs, for_chunks, for_each_block};
 
 /// The share of rows whose target is among the `k` most likely classes, from 0 to 1:
 /// scikit-learn's `top_k_accuracy_score`.
@@ -61,8 +64,10 @@ pub fn top_k_accuracy<I: Target, T: Float>(
         }
         let (mut hits, mut scored) = (0, 0);
         let class_of = |index| outputs.class_of(targets, UNWEIGHTED, index);
-        for_each_row(outputs, values, rows, Needs::Order, class_of, |_, _, row| {
-            (hits, scored) = (hits + usize::from(row.ahead < k), scored + 1);
+        for_each_block(outputs, values, rows, Needs::Order, class_of, |block| {
+            let ahead = &block.ahead.as_flattened()[..block.len];
+            hits += ahead.iter().filter(|&&ahead| ahead < k as f64).count();
+            scored += block.len;
             Ok(())
         })?;
         Ok((hits, scored))
@@ -95,7 +100,7 @@ pub fn top_k_accuracy<I: Target, T: Float>(
 pub fn log_loss<I: Target, T: Float>(targets: &[I], values: &[T], outputs: Outputs) -> Result<f64> {
     match shortcut::log_loss(targets, values, outputs) {
         Some(loss) => Ok(loss),
-        None => Ok(one_call(targets, values, OutputStats::builder(outputs))?.log_loss),
+        None => Ok(unbinned(targets, values, outputs)?.log_loss),
     }
 }
 
@@ -129,7 +134,7 @@ pub fn brier_score<I: Target, T: Float>(
     values: &[T],
     outputs: Outputs,
 ) -> Result<f64> {
-    Ok(one_call(targets, values, OutputStats::builder(outputs))?.brier_score)
+    Ok(unbinned(targets, values, outputs)?.brier_score)
 }
 
 /// The expected calibration error (ECE), from 0 (best) to 1.
@@ -147,7 +152,7 @@ pub fn calibration_error<I: Target, T: Float>(
     outputs: Outputs,
     bins: usize,
 ) -> Result<f64> {
-    Ok(one_call(targets, values, OutputStats::builder(outputs).bins(bins))?.calibration_error)
+    Ok(binned(targets, values, outputs, bins)?.compute()?.calibration_error)
 }
 
 /// The points of a reliability diagram: scikit-learn's `calibration_curve`. The bins are those of
@@ -170,17 +175,28 @@ pub fn calibration_curve<I: Target, T: Float>(
     outputs: Outputs,
     bins: usize,
 ) -> Result<Vec<CalibrationPoint>> {
-    let mut stats = OutputStats::builder(outputs).bins(bins).build()?;
-    stats.update(targets, values)?;
-    stats.calibration_curve()
+    binned(targets, values, outputs, bins)?.calibration_curve()
 }
 
-fn one_call<I: Target, T: Float>(
+fn binned<I: Target, T: Float>(
     targets: &[I],
     values: &[T],
-    options: OutputStatsBuilder,
+    outputs: Outputs,
+    bins: usize,
+) -> Result<OutputStats> {
+    let mut stats = OutputStats::builder(outputs).bins(bins).build()?;
+    stats.update(targets, values).map(|()| stats)
+}
+
+/// The scores that need no bins of confidence, which are slow to fill.
+fn unbinned<I: Target, T: Float>(
+    targets: &[I],
+    values: &[T],
+    outputs: Outputs,
 ) -> Result<OutputReport> {
-    let mut stats = options.build()?;
-    stats.update(targets, values)?;
-    stats.compute()
+    outputs.check_probabilistic()?;
+    let options = totals::Options { outputs, k: 1, bins: 0 };
+    let totals = options.total(targets, values, UNWEIGHTED)?;
+    options.empty().check_room(&totals)?;
+    options.report(&totals)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::format::{Outputs, Scale};
-use super::rows::{Needs, for_chunks, for_each_row};
+use super::rows::{for_chunks, for_each_prediction};
 use crate::classification::Target;
 use crate::{Error, Float, Result};
 
@@ -118,10 +118,10 @@ pub(crate) fn predict<I: Target, T: Float>(
         let mut predicted: Vec<I> =
             rows.clone().map(|row| padding(row).unwrap_or(I::from_class(0))).collect();
         let any_class = |row| Ok(padding(row).is_none().then_some(0));
-        for_each_row(outputs, values, rows, Needs::Order, any_class, |index, _, row| {
+        for_each_prediction(outputs, values, rows, any_class, |index, likeliest| {
             predicted[index - start] = I::from_class(match &reaches {
                 Some(reaches) => reaches(&values[index * width..][..width]).into(),
-                None => row.predicted,
+                None => likeliest,
             });
             Ok(())
         })?;

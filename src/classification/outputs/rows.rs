@@ -1,34 +1,29 @@
-//! What one row of outputs contributes to each score.
+//! Reads and checks rows of outputs, a block at a time.
 
 use std::ops::Range;
 
+use super::block::{BLOCK_ROWS, Block, LANES, Vector};
 use super::format::{Outputs, Scale, Shape};
-use super::rounding::{clipped, sums_to_one};
-use super::scan::{LANES, Pass, SHORT_ROW, Scanned, Scanner};
+use super::rounding::sums_to_one;
+use super::scan::{Pass, SHORT_ROW, Scanner};
 use super::single;
 use crate::numeric::parallel;
+use crate::numeric::scratch::{Scratch, scratch};
 use crate::{Error, Float, Result};
 
-/// One row's prediction and scores.
-#[derive(Clone, Copy)]
-pub(crate) struct Row {
-    /// The most likely class, the lowest on a tie.
-    pub(crate) predicted: usize,
-    /// How many classes rank ahead of the target. Ties go to the highest class.
-    pub(super) ahead: usize,
-    /// The negative log of the target's probability, which is infinite if it is masked.
-    pub(super) loss: f64,
-    pub(super) brier: f64,
-    /// The probability whose calibration is measured, and the class that it is for.
-    pub(super) confidence: (f64, usize),
-}
-
-/// Whether the caller reads a [`Row`]'s last three fields, which cost an `exp` for each logit.
+/// Whether the caller reads a [`Block`]'s scores, which cost an `exp` for each logit.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Needs {
+pub(super) enum Needs {
     Probabilities,
     Order,
 }
+
+#[derive(Default)]
+struct Buffers {
+    block: Block,
+    tile: Vec<Vector>,
+}
+scratch!(Buffers);
 
 /// Runs `work` on chunks of `rows` rows, on threads if there are many values, and collects in order.
 ///
@@ -55,57 +50,61 @@ pub(crate) fn for_chunks<T: Send>(
     parallel::for_chunks(rows, chunk, cost >= THREADED_VALUES, work, collect)
 }
 
-/// Checks each of `rows` that has a class, and calls `visit` with its index, class and scores.
+/// Checks each of `rows` that has a class, and calls `visit` with its index and its most likely
+/// class, the lowest on a tie.
 #[inline]
-pub(crate) fn for_each_row<T: Float>(
+pub(crate) fn for_each_prediction<T: Float>(
     outputs: Outputs,
     values: &[T],
     rows: Range<usize>,
+    class_of: impl Fn(usize) -> Result<Option<usize>>,
+    mut visit: impl FnMut(usize, usize) -> Result<()>,
+) -> Result<()> {
+    for_each_block(outputs, values, rows, Needs::Order, class_of, |block| {
+        let rows = block.indices.as_flattened().iter().zip(block.predicted.as_flattened());
+        rows.take(block.len).try_for_each(|(&index, &class)| visit(index, class as i64 as usize))
+    })
+}
+
+/// Checks and scores the `rows` that have a class, and hands them to `visit` in blocks.
+#[inline]
+pub(super) fn for_each_block<T: Float>(
+    outputs: Outputs,
+    values: &[T],
+    mut rows: Range<usize>,
     needs: Needs,
     class_of: impl Fn(usize) -> Result<Option<usize>>,
-    mut visit: impl FnMut(usize, usize, Row) -> Result<()>,
+    mut visit: impl FnMut(&Block) -> Result<()>,
 ) -> Result<()> {
     let pass = match (outputs.scale, needs) {
         (Scale::Probabilities, _) => Pass::Probabilities,
         (Scale::Logits, Needs::Probabilities) => Pass::Softmax,
         (Scale::Logits, Needs::Order) | (Scale::Scores, _) => Pass::Order,
     };
-    let batch = Batch { outputs, values, pass, needs };
-    if outputs.shape == Shape::Binary {
-        for index in rows {
-            if let Some(class) = class_of(index)? {
-                visit(index, class, batch.binary_row(index, class)?)?;
-            }
-        }
-        return Ok(());
-    }
-
-    let (mut scanner, mut rows) = (Scanner::new(pass), rows);
-    while !rows.is_empty() {
-        let (mut group, mut len) = ([(0, 0); LANES], 0);
-        while len < LANES
-            && let Some(index) = rows.next()
-        {
-            if let Some(class) = class_of(index)? {
-                group[len] = (index, class);
-                len += 1;
-            }
-        }
-        let group = group[..len].iter().copied();
-        let short = (outputs.width() <= SHORT_ROW)
-            .then(|| scanner.short_rows(group.clone().map(|(at, class)| (batch.row(at), class))));
-        for (lane, (index, class)) in group.enumerate() {
-            let scanned = match &short {
-                Some(lanes) => lanes.row(lane),
-                None if single::applies::<T>(pass, outputs.width()) => {
-                    single::scan(scanner.level, pass, batch.row(index), class)
+    let (batch, width) = (Batch { outputs, values, pass, needs }, outputs.width());
+    Buffers::with(0, |Buffers { block, tile }| {
+        let mut scanner = Scanner::new(pass, tile);
+        while !rows.is_empty() {
+            let (indices, mut len) = (block.indices.as_flattened_mut(), 0);
+            let (classes, of_class) =
+                (block.class.as_flattened_mut(), block.value.as_flattened_mut());
+            for index in rows.by_ref().take(BLOCK_ROWS) {
+                if let Some(class) = class_of(index)? {
+                    (indices[len], classes[len]) = (index, class as i64 as f64);
+                    of_class[len] = values[index * width + class.min(width - 1)].widen();
+                    len += 1;
                 }
-                None => scanner.long_row(batch.row(index), class),
-            };
-            visit(index, class, batch.scored(index, class, scanned)?)?;
+            }
+            for spare in len..len.next_multiple_of(LANES) {
+                (indices[spare], classes[spare]) = (indices[len - 1], classes[len - 1]);
+                of_class[spare] = of_class[len - 1];
+            }
+            block.len = len;
+            batch.score(block, &mut scanner)?;
+            visit(block)?;
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 struct Batch<'a, T> {
@@ -121,52 +120,82 @@ impl<'a, T: Float> Batch<'a, T> {
         &self.values[index * self.outputs.width()..][..self.outputs.width()]
     }
 
-    #[inline(always)]
-    fn scored(&self, index: usize, class: usize, scanned: Scanned) -> Result<Row> {
-        let Scanned { valid, max, argmax, ahead, target_mass, sum, sum_of_squares } = scanned;
-        if !valid || max == f64::NEG_INFINITY {
-            return Err(self.invalid(index));
-        }
-        let classes = self.outputs.width();
-        if self.pass == Pass::Probabilities && !sums_to_one(self.row(index), sum) {
-            return Err(Error::NotNormalized { row: index, sum });
-        }
-        let (loss, per_mass, confidence) = match (self.needs, self.pass) {
-            (Needs::Order, _) => (0.0, 0.0, 0.0),
-            (_, Pass::Probabilities) => (-clipped(target_mass).ln(), 1.0, max.min(1.0)),
-            (_, Pass::Softmax | Pass::Order) => {
-                (max - self.row(index)[class].widen() + sum.ln(), 1.0 / sum, 1.0 / sum)
+    /// Fills in a block whose rows have been chosen.
+    fn score(&self, block: &mut Block, scanner: &mut Scanner<'_>) -> Result<()> {
+        let are_logits = self.pass != Pass::Probabilities;
+        if self.outputs.shape == Shape::Binary {
+            let (lowest, highest) = self.pass.range();
+            self.check_each(block, &block.value, |value| (lowest <= value) & (value <= highest))?;
+            block.predict_binary(if are_logits { 0.0 } else { 0.5 });
+        } else {
+            self.scan(block, scanner)?;
+            self.check_each(block, &block.max, |max| max > f64::NEG_INFINITY)?;
+            if !are_logits {
+                self.check_sums(block)?;
             }
-        };
-        let squared_error = (sum_of_squares * per_mass - 2.0 * target_mass) * per_mass + 1.0;
-        // Halved for two classes, as in scikit-learn, so that one column and two agree.
-        let brier = squared_error.max(0.0) * if classes == 2 { 0.5 } else { 1.0 };
-        Ok(Row { predicted: argmax, ahead, loss, brier, confidence: (confidence, argmax) })
+        }
+        match (self.needs, self.outputs.shape) {
+            (Needs::Order, _) => {}
+            (Needs::Probabilities, Shape::Binary) => block.score_binary(are_logits),
+            (Needs::Probabilities, Shape::Classes(classes)) => {
+                block.score_classes(classes, are_logits)
+            }
+        }
+        Ok(())
     }
 
-    #[inline(always)]
-    fn binary_row(&self, index: usize, class: usize) -> Result<Row> {
-        let (value, (lowest, highest)) = (self.values[index].widen(), self.pass.range());
-        if !(lowest..=highest).contains(&value) {
-            return Err(self.invalid(index));
+    fn scan(&self, block: &mut Block, scanner: &mut Scanner<'_>) -> Result<()> {
+        let mut valid = 0;
+        if self.outputs.width() <= SHORT_ROW {
+            for group in 0..block.groups() {
+                let mut rows = [&[][..]; LANES];
+                for (row, &index) in rows.iter_mut().zip(&block.indices[group]) {
+                    *row = self.row(index);
+                }
+                valid |= scanner.short_rows(rows, block, group) << (group * LANES);
+            }
+        } else {
+            let mut scanned = Default::default();
+            for at in 0..block.groups() * LANES {
+                let (group, lane) = (at / LANES, at % LANES);
+                let (row, class) =
+                    (self.row(block.indices[group][lane]), block.class[group][lane] as usize);
+                if at < block.len && single::applies::<T>(self.pass) {
+                    scanned = single::scan(scanner.level, self.pass, row, class);
+                } else if at < block.len {
+                    scanned = scanner.long_row(row, class);
+                }
+                scanned.put(block, group, lane);
+                valid |= u64::from(scanned.valid) << at;
+            }
         }
-        let truth = f64::from(class == 1);
-        let (probability, loss) = match (self.needs, self.pass) {
-            (Needs::Order, _) => (0.0, 0.0),
-            (_, Pass::Probabilities) => {
-                let value = value.min(1.0);
-                (value, -clipped((1.0 - truth - value).abs()).ln())
-            }
-            (_, Pass::Softmax | Pass::Order) => {
-                let odds = (-value.abs()).exp();
-                let wrong_by = (value * (1.0 - 2.0 * truth)).max(0.0);
-                (if value > 0.0 { 1.0 } else { odds } / (1.0 + odds), wrong_by + (1.0 + odds).ln())
-            }
-        };
-        let predicted =
-            usize::from(value > if self.pass == Pass::Probabilities { 0.5 } else { 0.0 });
-        let (ahead, brier) = (predicted ^ class, (probability - truth).powi(2));
-        Ok(Row { predicted, ahead, loss, brier, confidence: (probability, 1) })
+        match valid.trailing_ones() as usize {
+            at if at < block.len => Err(self.invalid(block.indices.as_flattened()[at])),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses the first row whose number in `column` is not valid.
+    #[inline(always)]
+    fn check_each(
+        &self,
+        block: &Block,
+        column: &[Vector],
+        is_valid: impl Fn(f64) -> bool,
+    ) -> Result<()> {
+        let column = &column.as_flattened()[..block.len];
+        if column.iter().fold(true, |all, &value| all & is_valid(value)) {
+            return Ok(());
+        }
+        let at = column.iter().take_while(|&&value| is_valid(value)).count();
+        Err(self.invalid(block.indices.as_flattened()[at]))
+    }
+
+    fn check_sums(&self, block: &Block) -> Result<()> {
+        let mut rows =
+            block.indices.as_flattened().iter().zip(block.sum.as_flattened()).take(block.len);
+        let stray = rows.find(|&(&row, &sum)| !sums_to_one(self.row(row), sum));
+        stray.map_or(Ok(()), |(&row, &sum)| Err(Error::NotNormalized { row, sum }))
     }
 
     /// Names the value at fault in a row that failed its check.

@@ -1,21 +1,22 @@
 //! The SIMD pass over a model's outputs, which finds all that the scores need from a row.
 //!
-//! Values are widened into a small tile on the stack, so nothing else is copied, and one `f64`
+//! Values are widened into a small tile, so nothing else is copied, and one `f64`
 //! kernel serves every input type. Its lanes hold eight short rows, or eight parts of a long one.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8, mask64x8};
 
+use super::block::{Block, LANES, Vector, load};
 use super::exp;
 use super::rounding::MAX_PROBABILITY;
 use crate::Float;
+use crate::numeric::scratch::lengthen;
 use crate::numeric::simd;
 
-pub(super) const LANES: usize = 8;
 /// Rows up to this long are scanned side by side.
-pub(super) const SHORT_ROW: usize = 64;
-
-type Vector = [f64; LANES];
+pub(super) const SHORT_ROW: usize = 255;
+/// A long row is scanned so many vectors at a time.
+const TILE_VECTORS: usize = 64;
 
 /// What the values are, and so what is added up.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,46 +39,66 @@ impl Pass {
     }
 }
 
-/// What a scan finds in one row. A class's mass is its probability times `sum`.
+/// What a scan finds in one long row, with the meanings that a [`Block`] gives.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scanned {
     /// Whether every value is in the pass's range.
     pub(super) valid: bool,
     pub(super) max: f64,
-    /// The first class with the largest value.
     pub(super) argmax: usize,
-    /// The classes with a larger value than the target, or an equal one and a higher number.
     pub(super) ahead: usize,
     pub(super) target_mass: f64,
     pub(super) sum: f64,
     pub(super) sum_of_squares: f64,
 }
 
-pub(super) struct Scanner {
-    pub(super) level: Level,
-    pass: Pass,
-    tile: [Vector; SHORT_ROW],
+impl Scanned {
+    pub(super) fn put(self, block: &mut Block, group: usize, lane: usize) {
+        (block.max[group][lane], block.predicted[group][lane]) = (self.max, self.argmax as f64);
+        (block.ahead[group][lane], block.target_mass[group][lane]) =
+            (self.ahead as f64, self.target_mass);
+        (block.sum[group][lane], block.sum_of_squares[group][lane]) =
+            (self.sum, self.sum_of_squares);
+    }
 }
 
-impl Scanner {
-    pub(super) fn new(pass: Pass) -> Self {
-        Self { level: simd::level(), pass, tile: [[0.0; LANES]; SHORT_ROW] }
+pub(super) struct Scanner<'a> {
+    pub(super) level: Level,
+    pass: Pass,
+    tile: &'a mut [Vector],
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn new(pass: Pass, tile: &'a mut Vec<Vector>) -> Self {
+        lengthen(tile, SHORT_ROW);
+        Self { level: simd::level(), pass, tile }
     }
 
-    /// Scans up to [`LANES`] short rows of one length, each given with its target class.
+    /// Scans the short `rows` of one group of a block. Bit `i` of the result says whether the values
+    /// of row `i` are all in range.
     #[inline]
-    pub(super) fn short_rows<'a, T: Float>(
+    pub(super) fn short_rows<T: Float>(
         &mut self,
-        rows: impl Iterator<Item = (&'a [T], usize)>,
-    ) -> Lanes {
-        let (mut lanes, mut width) = (Lanes::START, 0);
-        for (lane, (row, target)) in (0..LANES).zip(rows) {
-            self.tile.iter_mut().zip(row).for_each(|(vector, value)| vector[lane] = value.widen());
-            (lanes.target[lane], lanes.target_class[lane]) = (row[target].widen(), target as f64);
-            width = row.len();
-        }
-        self.scan(width, &mut lanes);
-        lanes
+        rows: [&[T]; LANES],
+        block: &mut Block,
+        group: usize,
+    ) -> u64 {
+        let tile = &mut self.tile[..rows[0].len()];
+        dispatch!(self.level, simd => transpose(simd, rows, tile));
+        self.scan_group(rows[0].len(), block, group)
+    }
+
+    fn scan_group(&self, width: usize, block: &mut Block, group: usize) -> u64 {
+        let (tile, pass) = (&self.tile[..width], self.pass);
+        dispatch!(self.level, simd => {
+            let mut lanes = Lanes { target: block.value[group], target_class: block.class[group], ..Lanes::START };
+            rank(simd, tile, pass, &mut lanes);
+            add_up(simd, tile, pass, &mut lanes);
+            (block.max[group], block.predicted[group]) = (lanes.max, lanes.argmax);
+            (block.ahead[group], block.target_mass[group]) = (lanes.ahead, lanes.target_mass);
+            (block.sum[group], block.sum_of_squares[group]) = (lanes.sum, lanes.sum_of_squares);
+            lanes.valid
+        })
     }
 
     pub(super) fn long_row<T: Float>(&mut self, row: &[T], target: usize) -> Scanned {
@@ -89,7 +110,7 @@ impl Scanner {
             target_class: [target as f64; LANES],
             ..Lanes::START
         };
-        for part in row.chunks(SHORT_ROW * LANES) {
+        for part in row.chunks(TILE_VECTORS * LANES) {
             let vectors = part.len().div_ceil(LANES);
             self.tile[vectors - 1] = [padding; LANES];
             let flat = self.tile.as_flattened_mut();
@@ -112,6 +133,22 @@ impl Scanner {
     }
 }
 
+/// Fills the tile with a vector for each class, which has each row's value in a lane.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn transpose<S: Simd, T: Float>(simd: S, mut rows: [&[T]; LANES], tile: &mut [Vector]) {
+    for row in &mut rows {
+        *row = &row[..tile.len()];
+    }
+    for (class, vector) in tile.iter_mut().enumerate() {
+        *vector = f64x8::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| rows[lane][class].widen(),
+        )
+        .to_array();
+    }
+}
+
 #[inline(always)]
 fn widen<T: Float>(values: &[T], widened: &mut [f64]) {
     for (widened, value) in widened.iter_mut().zip(values) {
@@ -120,7 +157,7 @@ fn widen<T: Float>(values: &[T], widened: &mut [f64]) {
 }
 
 /// The state of a scan. Class numbers and counts are floats too, to share the values' masks.
-pub(super) struct Lanes {
+struct Lanes {
     one_row: bool,
     /// Bit `i` says whether lane `i` was all in range.
     valid: u64,
@@ -154,19 +191,6 @@ impl Lanes {
         sum: [0.0; LANES],
         sum_of_squares: [0.0; LANES],
     };
-
-    #[inline(always)]
-    pub(super) fn row(&self, lane: usize) -> Scanned {
-        Scanned {
-            valid: self.valid >> lane & 1 == 1,
-            max: self.max[lane],
-            argmax: self.argmax[lane] as u32 as usize,
-            ahead: self.ahead[lane] as u32 as usize,
-            target_mass: self.target_mass[lane],
-            sum: self.sum[lane],
-            sum_of_squares: self.sum_of_squares[lane],
-        }
-    }
 
     fn whole_row(&self) -> Scanned {
         let max = self.max.into_iter().fold(f64::NEG_INFINITY, f64::max);
@@ -236,11 +260,6 @@ fn add_up<S: Simd>(simd: S, tile: &[Vector], pass: Pass, lanes: &mut Lanes) {
         }
     }
     (lanes.sum, lanes.sum_of_squares) = (sum.to_array(), squares.to_array());
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn load<S: Simd>(simd: S, vector: &Vector) -> f64x8<S> {
-    f64x8::load_array_ref(simd, vector)
 }
 
 /// The mass of a logit that is `x` from the largest. Anything below -100 counts as -100, which

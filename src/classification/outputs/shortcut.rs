@@ -7,9 +7,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x2, f64x4, mask64x2};
 
-use super::format::{Outputs, Scale};
+use super::binary_loss;
+use super::format::{Outputs, Scale, Shape};
 use super::rounding::{MAX_PROBABILITY, allowance, clipped};
 use super::rows::for_chunks;
+use super::scan::Pass;
 use crate::Float;
 use crate::classification::Target;
 use crate::classification::weights::{NO_ROWS, ratio};
@@ -26,9 +28,17 @@ pub(super) fn log_loss<I: Target, T: Float>(
     // A clipped probability takes at most 52 bits off a product, so this one is far from underflow.
     const SMALL_PRODUCT: f64 = 1e-280;
 
-    applies(outputs)?;
+    let binary = match (outputs.shape, outputs.scale, outputs.ignored) {
+        (Shape::Binary, Scale::Probabilities, None) => Some(Pass::Probabilities),
+        (Shape::Binary, Scale::Logits, None) => Some(Pass::Softmax),
+        _ => applies(outputs).map(|()| None)?,
+    };
     outputs.check_shape(targets.len(), values.len()).ok()?;
-    let work = |rows| {
+    let work = |rows: Range<usize>| {
+        if let Some(pass) = binary {
+            let loss = binary_loss::total(&targets[rows.clone()], &values[rows.clone()], pass);
+            return Ok((loss.ok_or(NO_ROWS)?, rows.len()));
+        }
         // The log of a product is the sum of the logs, and takes far fewer of them.
         dispatch!(simd::level(), simd => {
             let (mut loss, mut product) = (0.0, 1.0);
@@ -47,7 +57,8 @@ pub(super) fn log_loss<I: Target, T: Float>(
         scored += rows;
     };
     for_chunks(outputs, (targets.len(), 0), work, collect).ok()?;
-    ratio(loss.value(), scored as f64)
+    // The full scan refuses a total that is close to overflowing.
+    ratio(loss.value(), scored as f64).filter(|_| loss.value() < 1e300)
 }
 
 /// The rows whose target is in the top `k`, and the rows scored.

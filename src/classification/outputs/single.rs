@@ -16,8 +16,6 @@ use super::exp;
 use super::scan::{Pass, Scanned};
 use crate::Float;
 
-/// Shorter rows gain little, and keep the precision of `f64`.
-const MIN_ROW: usize = 256;
 const LANES: usize = 16;
 const TILE_VECTORS: usize = 64;
 /// So many vectors of masses are added in `f32`.
@@ -25,10 +23,10 @@ const GROUP: usize = 4;
 
 type Vector = [f32; LANES];
 
-/// Whether rows of this type and width are for [`scan`].
+/// Whether long rows of this type are for [`scan`].
 #[inline]
-pub(super) fn applies<T: Float>(pass: Pass, width: usize) -> bool {
-    size_of::<T>() <= size_of::<f32>() && width >= MIN_ROW && pass != Pass::Probabilities
+pub(super) fn applies<T: Float>(pass: Pass) -> bool {
+    size_of::<T>() <= size_of::<f32>() && pass != Pass::Probabilities
 }
 
 pub(super) fn scan<T: Float>(level: Level, pass: Pass, row: &[T], target: usize) -> Scanned {

@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f64x8};
 use smallvec::{SmallVec, smallvec};
 
+use super::block::{Block, Column, load};
 use super::format::Outputs;
-use super::rows::{Needs, for_chunks, for_each_row};
+use super::rows::{Needs, for_chunks, for_each_block};
 use crate::classification::Target;
 use crate::classification::weights::{self, Weights};
 use crate::engine::Stats;
-use crate::numeric::check;
 use crate::numeric::sum::Sum;
+use crate::numeric::{check, simd};
 use crate::{Error, Float, Result};
 
 /// With up to this many bins, an update allocates nothing.
@@ -20,6 +23,7 @@ const INLINE_BINS: usize = 16;
 pub(crate) struct Options {
     pub(crate) outputs: Outputs,
     pub(crate) k: usize,
+    /// Only the functions that need no calibration have 0.
     pub(crate) bins: usize,
 }
 
@@ -74,34 +78,71 @@ impl Options {
         rows: Range<usize>,
     ) -> Result<Totals<f64>> {
         let Self { outputs, k, bins } = self;
-        let (mut totals, bins) = (Totals::<f64>::new(bins), Bins::new(bins));
+        let mut totals = Totals::<f64>::new(bins);
         let class_of = |index| outputs.class_of(targets, weights, index);
-        for_each_row(
-            outputs,
-            values,
-            rows,
-            Needs::Probabilities,
-            class_of,
-            |index, class, row| {
-                if row.loss == f64::INFINITY {
-                    return Err(infinite_loss(outputs, values, index, class));
-                }
-                let (weight, (confidence, claimed)) =
-                    (weights::of_row(weights, index), row.confidence);
-                totals.weight += weight;
-                totals.right += weight * f64::from(row.predicted == class);
-                totals.in_top_k += weight * f64::from(row.ahead < k);
-                totals.loss += weight * row.loss;
-                totals.brier += weight * row.brier;
-                let (bin, outcome) =
-                    (&mut totals.bins[bins.of(confidence)], f64::from(claimed == class));
-                bin.gap += weight * (outcome - confidence);
+        for_each_block(outputs, values, rows, Needs::Probabilities, class_of, |block| {
+            let (mut of_rows, indices) =
+                (Column::default(), &block.indices.as_flattened()[..block.len]);
+            for (weight, &index) in of_rows.as_flattened_mut().iter_mut().zip(indices) {
+                *weight = weights::of_row(weights, index);
+            }
+            totals.add(block, &of_rows, k);
+            if !totals.loss.is_finite()
+                && let Some(at) = block.loss.as_flattened()[..block.len]
+                    .iter()
+                    .position(|loss| loss.is_infinite())
+            {
+                return Err(infinite_loss(
+                    outputs,
+                    values,
+                    indices[at],
+                    block.class.as_flattened()[at] as usize,
+                ));
+            }
+            Ok(())
+        })?;
+        Ok(totals)
+    }
+}
+
+impl Totals<f64> {
+    /// Adds a block whose rows have these `weights`, with 0 for those that only fill a group.
+    fn add(&mut self, block: &Block, weights: &Column, k: usize) {
+        let mut places = Column::default();
+        dispatch!(simd::level(), simd => {
+            let zeros = f64x8::splat(simd, 0.0);
+            let [mut all, mut right, mut in_top_k, mut loss, mut brier] = [zeros; _];
+            for group in 0..block.groups() {
+                let weight = load(simd, &weights[group]);
+                all += weight;
+                right += load(simd, &block.predicted[group]).simd_eq(load(simd, &block.class[group])).select(weight, zeros);
+                in_top_k += load(simd, &block.ahead[group]).simd_lt(k as f64).select(weight, zeros);
+                loss += weight * load(simd, &block.loss[group]);
+                brier += weight * load(simd, &block.brier[group]);
+                places[group] = bin_of(load(simd, &block.confidence[group]), self.bins.len()).to_array();
+            }
+            self.weight += all.reduce_sum();
+            self.right += right.reduce_sum();
+            self.in_top_k += in_top_k.reduce_sum();
+            self.loss += loss.reduce_sum();
+            self.brier += brier.reduce_sum();
+        });
+        if self.bins.is_empty() {
+            return;
+        }
+        let bins = &mut self.bins[..];
+        for group in 0..block.groups() {
+            // The places are all read before any bin is written, so that the rows overlap.
+            for (lane, place) in
+                places[group].map(|place| place.to_bits() as u32).into_iter().enumerate()
+            {
+                let (weight, outcome) = (weights[group][lane], block.outcome[group][lane]);
+                let bin = &mut bins[place as usize];
+                bin.gap += weight * (outcome - block.confidence[group][lane]);
                 bin.weight += weight;
                 bin.came_true += weight * outcome;
-                Ok(())
-            },
-        )?;
-        Ok(totals)
+            }
+        }
     }
 }
 
@@ -119,25 +160,17 @@ fn infinite_loss<T: Float>(outputs: Outputs, logits: &[T], row: usize, class: us
     }
 }
 
-/// Equal bins over 0 to 1, each holding its upper edge, as in scikit-learn's `calibration_curve`.
-#[derive(Clone, Copy)]
-struct Bins {
-    last: i32,
-    width: f64,
-}
-
-impl Bins {
-    fn new(bins: usize) -> Self {
-        Self { last: bins as i32 - 1, width: 1.0 / bins as f64 }
-    }
-
-    #[inline(always)]
-    fn of(self, confidence: f64) -> usize {
-        // Comparing with the nearest edge itself keeps values like 0.6 from rounding across it.
-        let edge = (confidence * f64::from(self.last + 1) + 0.5) as i32;
-        (edge - i32::from(confidence <= f64::from(edge) * self.width)).max(0).min(self.last)
-            as usize
-    }
+/// The bin of each confidence, in the lowest bits of a float. The bins are equal parts of 0 to 1,
+/// and each holds its upper edge, as in scikit-learn's `calibration_curve`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn bin_of<S: Simd>(confidence: f64x8<S>, bins: usize) -> f64x8<S> {
+    // Adding this rounds to a whole number, and leaves that number in the lowest bits.
+    const ROUND: f64 = (1_u64 << 52) as f64;
+    let bins = bins as f64;
+    // Comparing with the nearest edge itself keeps values like 0.6 from rounding across it.
+    let edge = confidence * bins + ROUND - ROUND;
+    confidence.simd_le(edge * (1.0 / bins)).select(edge - 1.0, edge).max(0.0).min(bins - 1.0)
+        + ROUND
 }
 
 impl<T: Copy + Default> Totals<T> {

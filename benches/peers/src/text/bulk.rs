@@ -5,9 +5,8 @@ use metrics::text::{self, Bleu, Cer, Chrf, Rouge, RougeVariant, Wer};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::assert_agree;
 use super::inputs::Texts;
-use crate::table::{Table, python, seconds};
+use crate::table::{Table, assert_agree, python, seconds};
 
 const POOL: usize = 1024;
 

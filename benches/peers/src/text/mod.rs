@@ -9,11 +9,13 @@ use std::time::Instant;
 
 use bleuscore::RefLenMethod;
 use inputs::{Texts, transposed};
-use metrics::text::{self, Bleu, Meteor, Rouge, RougeVariant, Stemmer, Ter, Tokenizer, Wer};
+use metrics::text::{
+    self, Bleu, Meteor, Rouge, RougeVariant, Smoothing, Stemmer, Ter, Tokenizer, Wer,
+};
 use metrics::{Accumulator, Update};
 use rougers::RougeScorer;
 
-use crate::table::{Table, corpus_path, pool, python, seconds};
+use crate::table::{Table, assert_agree, corpus_path, pool, python, seconds};
 
 const USUAL: [RougeVariant; 3] = [RougeVariant::N(1), RougeVariant::N(2), RougeVariant::L];
 
@@ -44,6 +46,7 @@ fn headline(rows: &Rows<'_>) {
     rows.chrf(&de_en, 40.0);
     rows.ter(&de_en, 5.0);
     rows.wer(&de_en, 4.0);
+    rows.wer(&de_en.in_devanagari(), 4.0);
 }
 
 fn varied(rows: &Rows<'_>) {
@@ -62,7 +65,7 @@ fn varied(rows: &Rows<'_>) {
     ];
     for texts in &inputs {
         rows.bleu(texts, 2.0);
-        rows.rouge(texts, &USUAL, false, 2.0);
+        rows.rouge(texts, &USUAL, false, if texts.name == "one sentence" { 3.0 } else { 2.0 });
         rows.rouge(texts, &USUAL, true, 2.0);
         rows.rouge(texts, &[RougeVariant::Lsum], false, 2.0);
         rows.chrf(texts, 2.0);
@@ -96,11 +99,6 @@ fn first_call_seconds<T>(work: impl Fn() -> T + Sync) -> f64 {
     (0..30).map(|_| pool(1).install(timed)).fold(f64::INFINITY, f64::min)
 }
 
-#[track_caller]
-fn assert_agree(ours: f64, peer: f64) {
-    assert!((ours - peer).abs() < 1e-9, "ours is {ours}, but the peer's is {peer}");
-}
-
 struct Rows<'a> {
     table: &'a Table,
     prefix: &'static str,
@@ -111,24 +109,51 @@ impl Rows<'_> {
         format!("{}: {metric}, {}", self.prefix, texts.name)
     }
 
+    /// Times both sides, once they are seen to agree.
+    fn compare(
+        &self,
+        name: &str,
+        peer_name: &str,
+        target: f64,
+        ours: impl Fn() -> f64,
+        peer: impl Fn() -> f64,
+    ) {
+        if self.table.wants(name) {
+            assert_agree(ours(), peer());
+            self.table.compare(name, peer_name, target, ours, peer);
+        }
+    }
+
     fn bleu(&self, texts: &Texts, target: f64) {
         let name = self.name("BLEU", texts);
         let is_chinese = texts.name == "Chinese";
-        let tokenizer = if is_chinese { Tokenizer::Zh } else { Tokenizer::V13a };
+        // Neither peer has the `zh` tokenizer.
+        let tokenizer = if is_chinese { Tokenizer::Char } else { Tokenizer::V13a };
         let peer = sacrebleu_rs::Bleu { tokenize: tokenizer.to_string(), ..Default::default() };
         let bleu = Bleu::builder().tokenizer(tokenizer).build().unwrap();
         let (ours, streams) = (|| result(&bleu, texts).score, transposed(&texts.references));
         if self.prefix == "varied" {
-            let peer = || peer.corpus_score(&texts.candidates, &streams);
-            self.table.compare(&name, "sacrebleu-rs", target, ours, peer);
+            let peer = || peer.corpus_score(&texts.candidates, &streams).score / 100.0;
+            self.compare(&name, "sacrebleu-rs", target, ours, peer);
         }
         if self.table.wants(&name) && !is_chinese {
-            // bleuscore caches every line that it has tokenized, so each pass gets new lines.
+            // bleuscore has no smoothing, and caches every line that it has tokenized, so each
+            // pass gets new lines.
+            let unsmoothed = Bleu::builder().smoothing(Smoothing::None).build().unwrap();
+            let expected = result(&unsmoothed, texts).score;
             let pass = |spaces| {
                 let Texts { references, candidates, .. } = &texts.padded(spaces);
                 let start = Instant::now();
-                bleuscore::compute_score(references, candidates, 4, false, RefLenMethod::Closest);
-                start.elapsed().as_secs_f64()
+                let peer = bleuscore::compute_score(
+                    references,
+                    candidates,
+                    4,
+                    false,
+                    RefLenMethod::Closest,
+                );
+                let seconds = start.elapsed().as_secs_f64();
+                assert_agree(expected, peer.bleu);
+                seconds
             };
             let peer = (1..=9).map(pass).fold(f64::INFINITY, f64::min);
             self.table.row(&name, "bleuscore", target, seconds(ours), peer);
@@ -139,7 +164,8 @@ impl Rows<'_> {
         let names: Vec<_> = variants.iter().map(|v| v.to_string().replace("ROUGE-", "")).collect();
         let name = format!("ROUGE-{}{}", names.join("+"), if stems { " stemmed" } else { "" });
         let mut peer = RougeScorer::new(names.iter().map(|n| format!("rouge{n}")), stems).unwrap();
-        if matches!(texts.name, "German" | "Russian" | "Chinese") {
+        let is_english = !matches!(texts.name, "German" | "Russian" | "Chinese");
+        if !is_english {
             // Its default tokenizer would drop their letters.
             let types = peer.rouge_types().to_vec();
             peer = RougeScorer::with_tokenizer(types, rougers::Tokenizer::unicode()).unwrap();
@@ -148,7 +174,8 @@ impl Rows<'_> {
             }
         }
         let stemmer = if stems { Stemmer::Porter } else { Stemmer::None };
-        let rouge = Rouge::builder().variants(variants.to_vec()).stemmer(stemmer).build().unwrap();
+        let options = Rouge::builder().variants(variants.to_vec()).stemmer(stemmer);
+        let rouge = options.clone().build().unwrap();
         let score = |(references, candidate): (&Vec<String>, &String)| match &references[..] {
             [reference] => Some(peer.score(reference, candidate)),
             _ => peer.score_multi(references, candidate),
@@ -157,9 +184,34 @@ impl Rows<'_> {
             [only] => drop(black_box(rouge.score(&texts.references[0], only).unwrap())),
             all => drop(black_box(rouge.segment_scores(&texts.references, all).unwrap())),
         };
-        let peer = || texts.segments().for_each(|segment| drop(black_box(score(segment))));
         let name = self.name(&name, texts);
-        if stems && texts.candidates.len() > 1 && self.table.wants(&name) {
+        if !self.table.wants(&name) {
+            return;
+        }
+        // Our defaults read more scripts and find sentences, so the values are compared on the peer's terms.
+        let tokens = peer.tokenizer().clone();
+        let as_peer = Tokenizer::custom("rougers", move |text| tokens.tokenize(text));
+        let as_peer = if is_english {
+            options.tokenizer(Tokenizer::RougeScore)
+        } else {
+            options.tokenizer(as_peer)
+        };
+        let as_peer = as_peer.split_sentences(false).compare_short_texts(false).build().unwrap();
+        for (ours, segment) in as_peer
+            .segment_scores(&texts.references, &texts.candidates)
+            .unwrap()
+            .iter()
+            .zip(texts.segments())
+        {
+            let ours =
+                ours.iter().flat_map(|all| all.iter()).filter_map(|(_, score)| Some(score?.f1));
+            assert_agree(
+                ours.sum(),
+                score(segment).unwrap().iter().map(|(_, score)| score.fmeasure).sum(),
+            );
+        }
+        let peer = || texts.segments().for_each(|segment| drop(black_box(score(segment))));
+        if stems && texts.candidates.len() > 1 {
             self.table.row(&name, "rougers", target, first_call_seconds(ours), seconds(peer));
         } else {
             self.table.compare(&name, "rougers", target, ours, peer);
@@ -192,24 +244,24 @@ impl Rows<'_> {
 
     fn chrf(&self, texts: &Texts, target: f64) {
         let (peer, streams) = (sacrebleu_rs::Chrf::default(), transposed(&texts.references));
-        self.table.compare(
+        self.compare(
             &self.name("chrF", texts),
             "sacrebleu-rs",
             target,
             || text::corpus_chrf(&texts.references, &texts.candidates).unwrap(),
-            || peer.corpus_score(&texts.candidates, &streams),
+            || peer.corpus_score(&texts.candidates, &streams).score / 100.0,
         );
     }
 
     fn ter(&self, texts: &Texts, target: f64) {
         let ter = Ter::builder().tokenizer(Tokenizer::Whitespace).build().unwrap();
         let (peer, streams) = (sacrebleu_rs::Ter::default(), transposed(&texts.references));
-        self.table.compare(
+        self.compare(
             &self.name("TER", texts),
             "sacrebleu-rs",
             target,
             || result(&ter, texts).score,
-            || peer.corpus_score(&texts.candidates, &streams),
+            || peer.corpus_score(&texts.candidates, &streams).score / 100.0,
         );
     }
 
@@ -224,13 +276,32 @@ impl Rows<'_> {
             }
         };
         let peer = || texts.segments().map(|(r, c)| rwer::wer(&r[0], c)).sum::<f64>();
-        self.table.compare(&self.name("WER", texts), "rwer", target, ours, peer);
+        let name = self.name("WER", texts);
+        if self.table.wants(&name) {
+            let rates = wer.segment_scores(&references, &texts.candidates).unwrap();
+            assert_agree(rates.iter().flatten().sum(), peer());
+            self.table.compare(&name, "rwer", target, ours, peer);
+        }
     }
 
     fn cer(&self, texts: &Texts, target: f64) {
         let references = texts.first_references();
         let ours = || text::corpus_cer(&references, &texts.candidates).unwrap();
         let peer = || texts.segments().map(|(r, c)| rwer::cer(&r[0], c)).sum::<f64>();
-        self.table.compare(&self.name("CER", texts), "rwer", target, ours, peer);
+        let name = self.name("CER", texts);
+        if self.table.wants(&name) {
+            // The peer counts a letter and its marks as one character, so it is checked on ASCII.
+            let ascii = |text: &str| {
+                text.replace(|c: char| !c.is_ascii() || c == '\r', "?").trim().to_owned()
+            };
+            for (reference, candidate) in references.iter().zip(&texts.candidates) {
+                let (reference, candidate) = (ascii(reference), ascii(candidate));
+                assert_agree(
+                    text::cer(&reference, &candidate).unwrap(),
+                    rwer::cer(&reference, &candidate),
+                );
+            }
+            self.table.compare(&name, "rwer", target, ours, peer);
+        }
     }
 }

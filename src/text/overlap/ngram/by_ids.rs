@@ -3,6 +3,8 @@
 //! An n-gram gets its id from its last token and the id of the tokens before that, so no order costs
 //! more than the first. It is not lengthened once the other side lacks it.
 
+use std::hash::BuildHasher;
+
 use super::lanes::LANES;
 use crate::numeric::interner::Interner;
 use crate::numeric::retain::kept;
@@ -34,6 +36,8 @@ pub(super) struct ByIds {
     /// How often the reference and the candidate have each id.
     copies: Vec<[u32; 2]>,
     interner: Interner<u64>,
+    /// The id of each n-gram of the next order.
+    ids: Vec<u32>,
 }
 
 impl ByIds {
@@ -59,16 +63,27 @@ impl ByIds {
         hits: &mut [u8],
         matches: &mut [u64],
     ) {
-        let Self { copies, interner, .. } = self;
+        let Self { copies, interner, ids, .. } = self;
         let texts = [pair.reference, pair.candidate];
         for order in done..matches.len() {
             if order > 0 {
-                interner.restart(grams[0].len() + grams[1].len());
-                for (grams, text) in grams.iter_mut().zip(texts) {
-                    for gram in &mut **grams {
-                        gram.end += 1;
-                        gram.id = interner.id(joined(gram.id, text[gram.end as usize]));
-                    }
+                let split = grams[0].len();
+                let keys = |side: usize| {
+                    let text = texts[side];
+                    grams[side].iter().map(move |gram| joined(gram.id, text[gram.end as usize + 1]))
+                };
+                ids.resize(split + grams[1].len(), 0);
+                interner.number_all(
+                    keys(0).chain(keys(1)),
+                    |key, by| (key, by.hash_one(key)),
+                    u64::eq,
+                    ids,
+                );
+                for (grams, ids) in grams.iter_mut().zip([&ids[..split], &ids[split..]]) {
+                    grams
+                        .iter_mut()
+                        .zip(ids)
+                        .for_each(|(gram, &id)| *gram = Gram { end: gram.end + 1, id });
                 }
                 refill(copies, interner.keys().len(), [0, 0]);
             }

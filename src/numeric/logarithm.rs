@@ -36,7 +36,7 @@ fn signed_exponent(bits: u64) -> f64 {
 /// `difference` is `above − below`, which the caller may know more exactly than those two. It keeps
 /// the digits of a ratio near 1, where a good model's ratios lie and the textbook formulas cancel.
 #[inline(always)]
-pub(super) fn split_ratio(above: f64, below: f64, difference: f64) -> (f64, f64) {
+pub(crate) fn split_ratio(above: f64, below: f64, difference: f64) -> (f64, f64) {
     // Scaled by a power of two, neither number is subnormal or close to overflowing.
     let scale = if (above > 1e100) | (below > 1e100) { 1.0 / 16.0 } else { (1_u64 << 60) as f64 };
     let (a, b) = (above * scale, below * scale);
@@ -52,14 +52,14 @@ pub(super) fn split_ratio(above: f64, below: f64, difference: f64) -> (f64, f64)
 
 /// The logarithm that [`split_ratio`] split.
 #[inline(always)]
-pub(super) fn log(whole: f64, first: f64) -> f64 {
+pub(crate) fn log(whole: f64, first: f64) -> f64 {
     (whole + first) + later_terms(first)
 }
 
 /// For the ratio r of two positive numbers, r − 1 − ln r: how far the logarithm lies below its
 /// tangent at 1. It keeps its relative precision as r nears 1.
 #[inline(always)]
-pub(super) fn tangent_gap(above: f64, below: f64) -> f64 {
+pub(crate) fn tangent_gap(above: f64, below: f64) -> f64 {
     let (whole, first) = split_ratio(above, below, above - below);
     let excess = (above - below) / below;
     // Near 1, the excess less the first term is half of their product, in which nothing cancels.

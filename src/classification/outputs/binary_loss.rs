@@ -1,0 +1,73 @@
+//! A quicker route to the log loss of binary outputs alone.
+//!
+//! The log of a product is the sum of the logs, so each lane multiplies its rows' factors, and takes
+//! one logarithm for many rows. It gives `None` on rows that may be bad, which the full scan then
+//! judges.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f64x8};
+
+use super::block::{LANES, load, odds_of_less_likely};
+use super::rounding::clipped;
+use super::scan::Pass;
+use crate::Float;
+use crate::classification::Target;
+use crate::numeric::simd;
+
+/// A clipped probability takes at most 52 bits off a product, so this many are far from underflow.
+const FACTORS: usize = 16;
+
+/// The total loss of some rows, which hold logits unless the `pass` is for probabilities.
+pub(super) fn total<I: Target, T: Float>(targets: &[I], values: &[T], pass: Pass) -> Option<f64> {
+    let mut loss = 0.0;
+    for (targets, values) in targets.chunks(FACTORS * LANES).zip(values.chunks(FACTORS * LANES)) {
+        // The spare rows are certain and right.
+        let certain = if pass == Pass::Probabilities { 1.0 } else { f64::INFINITY };
+        let mut of_targets = [[certain; LANES]; FACTORS];
+        let flat = of_targets.as_flattened_mut();
+        let are_valid = dispatch!(simd::level(), _ => read(targets, values, pass, flat));
+        loss += are_valid.then(|| loss_of(&of_targets[..targets.len().div_ceil(LANES)], pass))?;
+    }
+    loss.is_finite().then_some(loss)
+}
+
+/// Turns each row into its target's probability or logit, and says whether all the rows are valid.
+#[inline(always)]
+fn read<I: Target, T: Float>(
+    targets: &[I],
+    values: &[T],
+    pass: Pass,
+    of_targets: &mut [f64],
+) -> bool {
+    let ((lowest, highest), mut are_valid) = (pass.range(), true);
+    let are_logits = pass != Pass::Probabilities;
+    for ((of_target, target), value) in of_targets.iter_mut().zip(targets).zip(values) {
+        let (value, is_one) = (value.widen(), target.number() == Ok(1));
+        are_valid &= (is_one | (target.number() == Ok(0))) & (lowest <= value) & (value <= highest);
+        let chosen = if is_one { value } else { f64::from(!are_logits) - value };
+        *of_target = if are_logits { chosen } else { clipped(chosen) };
+    }
+    are_valid
+}
+
+fn loss_of(of_targets: &[[f64; LANES]], pass: Pass) -> f64 {
+    dispatch!(simd::level(), simd => {
+        if pass == Pass::Probabilities {
+            let mut product = f64x8::splat(simd, 1.0);
+            for probabilities in of_targets {
+                product *= load(simd, probabilities);
+            }
+            return -product.to_array().map(f64::ln).iter().sum::<f64>();
+        }
+        // A logit's loss is ln(1 + odds), plus its size if it is wrong. The product is kept less 1,
+        // which saves the digits of small odds.
+        let [mut excess, mut wrong_by] = [f64x8::splat(simd, 0.0); 2];
+        for logits in of_targets {
+            let odds = odds_of_less_likely(load(simd, logits));
+            excess += odds.mul_add(excess, odds);
+            wrong_by -= load(simd, logits).min(0.0);
+        }
+        let excess = excess.to_array().into_iter().fold(0.0, |all, lane| all + lane + all * lane);
+        wrong_by.reduce_sum() + excess.ln_1p()
+    })
+}
