@@ -22,6 +22,7 @@ pub(super) enum Needs {
 struct Buffers {
     block: Block,
     tile: Vec<Vector>,
+    single_tile: Vec<single::Vector>,
 }
 scratch!(Buffers);
 
@@ -82,7 +83,7 @@ pub(super) fn for_each_block<T: Float>(
         (Scale::Logits, Needs::Order) | (Scale::Scores, _) => Pass::Order,
     };
     let (batch, width) = (Batch { outputs, values, pass, needs }, outputs.width());
-    Buffers::with(0, |Buffers { block, tile }| {
+    Buffers::with(0, |Buffers { block, tile, single_tile }| {
         let mut scanner = Scanner::new(pass, tile);
         while !rows.is_empty() {
             let (indices, mut len) = (block.indices.as_flattened_mut(), 0);
@@ -100,7 +101,7 @@ pub(super) fn for_each_block<T: Float>(
                 of_class[spare] = of_class[len - 1];
             }
             block.len = len;
-            batch.score(block, &mut scanner)?;
+            batch.score(block, &mut scanner, single_tile)?;
             visit(block)?;
         }
         Ok(())
@@ -121,14 +122,14 @@ impl<'a, T: Float> Batch<'a, T> {
     }
 
     /// Fills in a block whose rows have been chosen.
-    fn score(&self, block: &mut Block, scanner: &mut Scanner<'_>) -> Result<()> {
+    fn score(&self, block: &mut Block, scanner: &mut Scanner<'_>, single_tile: &mut Vec<single::Vector>) -> Result<()> {
         let are_logits = self.pass != Pass::Probabilities;
         if self.outputs.shape == Shape::Binary {
             let (lowest, highest) = self.pass.range();
             self.check_each(block, &block.value, |value| (lowest <= value) & (value <= highest))?;
             block.predict_binary(if are_logits { 0.0 } else { 0.5 });
         } else {
-            self.scan(block, scanner)?;
+            self.scan(block, scanner, single_tile)?;
             self.check_each(block, &block.max, |max| max > f64::NEG_INFINITY)?;
             if !are_logits {
                 self.check_sums(block)?;
@@ -144,7 +145,7 @@ impl<'a, T: Float> Batch<'a, T> {
         Ok(())
     }
 
-    fn scan(&self, block: &mut Block, scanner: &mut Scanner<'_>) -> Result<()> {
+    fn scan(&self, block: &mut Block, scanner: &mut Scanner<'_>, single_tile: &mut Vec<single::Vector>) -> Result<()> {
         let mut valid = 0;
         if self.outputs.width() <= SHORT_ROW {
             for group in 0..block.groups() {
@@ -161,7 +162,7 @@ impl<'a, T: Float> Batch<'a, T> {
                 let (row, class) =
                     (self.row(block.indices[group][lane]), block.class[group][lane] as usize);
                 if at < block.len && single::applies::<T>(self.pass) {
-                    scanned = single::scan(scanner.level, self.pass, row, class);
+                    scanned = single::scan(scanner.level, self.pass, row, class, single_tile);
                 } else if at < block.len {
                     scanned = scanner.long_row(row, class);
                 }

@@ -15,13 +15,14 @@ use fearless_simd::{Level, dispatch, f32x16, f64x8, mask32x16};
 use super::exp;
 use super::scan::{Pass, Scanned};
 use crate::Float;
+use crate::numeric::scratch::lengthen;
 
 const LANES: usize = 16;
 const TILE_VECTORS: usize = 64;
 /// So many vectors of masses are added in `f32`.
 const GROUP: usize = 4;
 
-type Vector = [f32; LANES];
+pub(super) type Vector = [f32; LANES];
 
 /// Whether long rows of this type are for [`scan`].
 #[inline]
@@ -29,10 +30,11 @@ pub(super) fn applies<T: Float>(pass: Pass) -> bool {
     size_of::<T>() <= size_of::<f32>() && pass != Pass::Probabilities
 }
 
-pub(super) fn scan<T: Float>(level: Level, pass: Pass, row: &[T], target: usize) -> Scanned {
+pub(super) fn scan<T: Float>(level: Level, pass: Pass, row: &[T], target: usize, tile: &mut Vec<Vector>) -> Scanned {
     let target_logit = row[target].widen() as f32;
     let mut scanned = Scanned { valid: true, max: f64::NEG_INFINITY, ..Scanned::default() };
-    let (mut tile, mut start) = ([[0.0; LANES]; TILE_VECTORS], 0);
+    let mut start = 0;
+    lengthen(tile, TILE_VECTORS);
 
     // Ties go to the higher class, so after the target an equal logit is ahead of it too.
     let (before, after) = row.split_at(target + 1);
@@ -40,7 +42,7 @@ pub(super) fn scan<T: Float>(level: Level, pass: Pass, row: &[T], target: usize)
         for part in side.chunks(TILE_VECTORS * LANES) {
             let upcoming = &row[start + part.len()..];
             dispatch!(level, simd => {
-                let max = read(simd, part, &mut tile, bar, &mut scanned);
+                let max = read(simd, part, tile, bar, &mut scanned);
                 let tile = &mut tile[..part.len().div_ceil(LANES)];
                 if f64::from(max) > scanned.max {
                     scanned.raise(max, start + take(simd, tile, max), pass);

@@ -191,7 +191,9 @@ impl Options {
         let precision = matches / pair.candidate.len() as f64;
         let recall = matches / pair.reference.len() as f64;
         let mean = precision * recall / (self.alpha * precision + (1.0 - self.alpha) * recall);
-        let penalty = self.gamma * (f64::from(chunks) / matches).powf(self.beta);
+        let scatter = f64::from(chunks) / matches;
+        // The usual exponent is spared the general power, which is slow.
+        let penalty = self.gamma * if self.beta == 3.0 { scatter * scatter * scatter } else { scatter.powf(self.beta) };
         Some(((1.0 - penalty) * mean).min(1.0))
     }
 

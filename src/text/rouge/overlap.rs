@@ -148,6 +148,10 @@ impl Counter {
         variants: &[RougeVariant],
         segment: &Segment,
     ) -> Result<()> {
+        // Even 256 variants of any kind are within their limits on such a segment.
+        if segment.ids.len() + segment.len() <= 512 {
+            return Ok(());
+        }
         ngram::check_size(segment, max_order(variants))?;
         if variants.contains(&RougeVariant::L) {
             let candidate = segment.candidate().len();

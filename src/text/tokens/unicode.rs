@@ -148,9 +148,10 @@ pub(crate) fn push_lowercase(text: &str, out: &mut String) -> bool {
     is_piecewise
 }
 
-/// Lower-cases `text[start..]` if all of it is ASCII, and says whether it is.
+/// Lower-cases `text[start..]` if all of it is ASCII, and says whether it is. If it is not, some of its
+/// ASCII letters may still have been lowered.
 #[inline]
-fn lower_if_ascii(text: &mut String, start: usize) -> bool {
+pub(crate) fn lower_if_ascii(text: &mut String, start: usize) -> bool {
     // A block of one fixed size takes a few vector instructions, with no loop for its last bytes.
     const BLOCK: usize = PADDING.len();
     let end = text.len();

@@ -61,9 +61,8 @@ impl Word {
         let Some(fillers) = FILLERS.get((end - start) as usize) else {
             return Self::long(text, start, end, hasher);
         };
-        let mut bytes = [0; SHORT + 1];
-        bytes.copy_from_slice(&text[start as usize..start as usize + SHORT + 1]);
-        let bits = u128::from_le_bytes(bytes) | fillers;
+        let halves = text[start as usize..start as usize + SHORT + 1].as_chunks().0;
+        let bits = Self([halves[0], halves[1]]).bits() | fillers;
         (Self::of(bits), hasher.hash_one(bits))
     }
 
@@ -120,8 +119,11 @@ fn hash_long(word: &[u8], hasher: &RandomState) -> u64 {
     let absorb = |hash: u64, block: &[u8; 16]| {
         hasher.hash_one(u128::from_le_bytes(*block) ^ u128::from(hash))
     };
-    let whole = word.as_chunks().0.iter().fold(word.len() as u64, absorb);
-    word.last_chunk().map_or(whole, |last| absorb(whole, last))
+    let mut hash = word.len() as u64;
+    for block in word.as_chunks().0 {
+        hash = absorb(hash, block);
+    }
+    word.last_chunk().map_or(hash, |last| absorb(hash, last))
 }
 
 /// The words of one segment, and the text that they are cut from.

@@ -6,7 +6,7 @@ use super::spans::Spans;
 use super::unspaced::Cuts;
 use crate::Result;
 use crate::text::tokens::custom::Custom;
-use crate::text::tokens::unicode::{is_space, push_lowercase};
+use crate::text::tokens::unicode::{is_space, lower_if_ascii, push_lowercase};
 
 /// Everything that decides a text's tokens.
 #[derive(Clone, Copy, PartialEq)]
@@ -170,7 +170,7 @@ impl<'a> Splitter<'a> {
             }
         }
 
-        if self.case == Case::LowerTokens {
+        if self.case == Case::LowerTokens && !lower_if_ascii(buffer, start) {
             move_tail(buffer, start, spare);
             if !push_lowercase(spare, buffer) {
                 buffer.truncate(start);
