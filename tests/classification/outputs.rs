@@ -2,7 +2,7 @@
 
 use half::{bf16, f16};
 use metrics::classification::*;
-use metrics::{Accumulator, Result};
+use metrics::{Accumulator, Error, Result};
 use proptest::prelude::*;
 
 use crate::common::{assert_close, assert_within, seeded};

@@ -131,7 +131,7 @@ proptest! {
     }
 
     #[test]
-    fn meteor(reference in vec(0..60u8, 1..70), candidate in vec(0..60u8, 0..70)) {
+    fn meteor(reference in prop_oneof![vec(0..60u8, 1..62), vec(0..60u8, 62..67), vec(0..60u8, 67..140)], candidate in vec(0..60u8, 0..140)) {
         let stemmer = Stemmer::custom("halves", |word| format!("w{}", number_of(word) / 2));
         let synonyms = Synonyms::custom("next two", |stem| {
             [1, 2].map(|step| format!("w{}", number_of(stem) + step)).to_vec()

@@ -84,7 +84,7 @@ pub(super) fn for_each_block<T: Float>(
     };
     let (batch, width) = (Batch { outputs, values, pass, needs }, outputs.width());
     Buffers::with(0, |Buffers { block, tile, single_tile }| {
-        let mut scanner = Scanner::new(pass, tile);
+        let mut scanner = Scanner::new(pass, width, tile);
         while !rows.is_empty() {
             let (indices, mut len) = (block.indices.as_flattened_mut(), 0);
             let (classes, of_class) =
@@ -122,7 +122,12 @@ impl<'a, T: Float> Batch<'a, T> {
     }
 
     /// Fills in a block whose rows have been chosen.
-    fn score(&self, block: &mut Block, scanner: &mut Scanner<'_>, single_tile: &mut Vec<single::Vector>) -> Result<()> {
+    fn score(
+        &self,
+        block: &mut Block,
+        scanner: &mut Scanner<'_>,
+        single_tile: &mut Vec<single::Vector>,
+    ) -> Result<()> {
         let are_logits = self.pass != Pass::Probabilities;
         if self.outputs.shape == Shape::Binary {
             let (lowest, highest) = self.pass.range();
@@ -145,7 +150,12 @@ impl<'a, T: Float> Batch<'a, T> {
         Ok(())
     }
 
-    fn scan(&self, block: &mut Block, scanner: &mut Scanner<'_>, single_tile: &mut Vec<single::Vector>) -> Result<()> {
+    fn scan(
+        &self,
+        block: &mut Block,
+        scanner: &mut Scanner<'_>,
+        single_tile: &mut Vec<single::Vector>,
+    ) -> Result<()> {
         let mut valid = 0;
         if self.outputs.width() <= SHORT_ROW {
             for group in 0..block.groups() {

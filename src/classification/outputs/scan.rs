@@ -69,8 +69,8 @@ pub(super) struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(pass: Pass, tile: &'a mut Vec<Vector>) -> Self {
-        lengthen(tile, SHORT_ROW);
+    pub(super) fn new(pass: Pass, width: usize, tile: &'a mut Vec<Vector>) -> Self {
+        lengthen(tile, if width <= SHORT_ROW { width } else { TILE_VECTORS });
         Self { level: simd::level(), pass, tile }
     }
 

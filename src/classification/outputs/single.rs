@@ -30,7 +30,13 @@ pub(super) fn applies<T: Float>(pass: Pass) -> bool {
     size_of::<T>() <= size_of::<f32>() && pass != Pass::Probabilities
 }
 
-pub(super) fn scan<T: Float>(level: Level, pass: Pass, row: &[T], target: usize, tile: &mut Vec<Vector>) -> Scanned {
+pub(super) fn scan<T: Float>(
+    level: Level,
+    pass: Pass,
+    row: &[T],
+    target: usize,
+    tile: &mut Vec<Vector>,
+) -> Scanned {
     let target_logit = row[target].widen() as f32;
     let mut scanned = Scanned { valid: true, max: f64::NEG_INFINITY, ..Scanned::default() };
     let mut start = 0;

@@ -5,6 +5,7 @@
 
 use super::synonyms::{Lookup, Synonyms, Thesaurus};
 use crate::Result;
+use crate::numeric::ahead::read_ahead;
 use crate::numeric::check;
 use crate::numeric::retain::keep_if;
 use crate::numeric::scratch::{lengthen, refill};
@@ -32,12 +33,13 @@ struct Free {
 pub(super) struct Alignment {
     /// For each candidate word, the position of its reference word, or `NOWHERE`.
     partners: Vec<u32>,
-    /// Whether each reference word is matched. One more entry takes the writes for `NOWHERE`.
-    is_taken: Vec<bool>,
+    reference_len: usize,
     /// The free words of the reference and of the candidate, in order.
     free: [Vec<Free>; 2],
     /// For each id, the free reference words that have it, with the last on top.
     occurrences: Occurrences,
+    /// The same as bits, which are all zeros between uses.
+    places: Vec<u64>,
     thesaurus: Thesaurus,
     /// The ids of the synonyms found so far, and for each word's id the round in which it was
     /// looked up, and where its own start and end.
@@ -51,7 +53,7 @@ impl Alignment {
     /// Starts on a pair with the exact stage.
     pub(super) fn start(&mut self, pair: Pair<'_>) {
         refill(&mut self.partners, pair.candidate.len(), NOWHERE);
-        refill(&mut self.is_taken, pair.reference.len() + 1, false);
+        self.reference_len = pair.reference.len();
         for (free, ids) in self.free.iter_mut().zip([pair.reference, pair.candidate]) {
             free.clear();
             free.extend(ids.iter().enumerate().map(|(at, &id)| Free {
@@ -79,13 +81,48 @@ impl Alignment {
 
     /// Matches free words with equal stems, whose ids are below `id_count`.
     pub(super) fn match_equal(&mut self, id_count: usize) {
-        let Self { partners, is_taken, free: [reference, candidate], occurrences, .. } = self;
-        occurrences.restart(id_count, is_taken.len());
+        if self.reference_len <= 64 {
+            self.match_by_bits(id_count)
+        } else {
+            self.match_by_stacks(id_count)
+        }
+        let partners = &self.partners;
+        keep_if(&mut self.free[1], |free| partners[free.position as usize] == NOWHERE);
+    }
+
+    /// For a short reference, the last free word that fits is the highest of a few bits.
+    fn match_by_bits(&mut self, id_count: usize) {
+        let Self { partners, free: [reference, candidate], places, .. } = self;
+        lengthen(places, id_count);
+        let (places, mut unused) = (&mut places[..], 0);
+        read_ahead::<4, _, _>(
+            reference,
+            |free| (free.stem as usize, 1 << free.position),
+            |(stem, bit)| {
+                (places[stem], unused) = (places[stem] | bit, unused | bit);
+            },
+        );
+        for free in candidate.iter().rev() {
+            let fitting = places[free.stem as usize] & unused;
+            // With no bit set, this wraps around to `NOWHERE`.
+            let last = 63u32.wrapping_sub(fitting.leading_zeros());
+            partners[free.position as usize] = last;
+            unused ^= fitting & 1u64.wrapping_shl(last);
+        }
+        reference.iter().for_each(|free| places[free.stem as usize] = 0);
+        keep_if(reference, |free| unused >> free.position & 1 == 1);
+    }
+
+    /// For a reference of any length, it is the top of a stack.
+    fn match_by_stacks(&mut self, id_count: usize) {
+        let Self { partners, free: [reference, candidate], occurrences, .. } = self;
+        occurrences.restart(id_count, self.reference_len);
         reference.iter().for_each(|free| occurrences.push(free.stem, free.position));
         for free in candidate.iter().rev() {
             partners[free.position as usize] = occurrences.pop(free.stem);
         }
-        self.drop_matched();
+        // The words that were taken are those above their stack's top.
+        keep_if(reference, |free| free.position < occurrences.top(free.stem).wrapping_add(1));
     }
 
     /// Matches free words with their synonyms. `words` holds the forms that `lookup` asks for.
@@ -116,7 +153,7 @@ impl Alignment {
             }
             // Most pairs have no synonyms, and are spared this.
             if !std::mem::replace(&mut is_stacked, true) {
-                occurrences.restart(words.id_count(), self.is_taken.len());
+                occurrences.restart(words.id_count(), self.reference_len);
                 reference.iter().for_each(|free| occurrences.push(id(free), free.position));
             }
             let unused =
@@ -143,16 +180,5 @@ impl Alignment {
             continuing = partner.saturating_add(1);
         }
         (matches, chunks)
-    }
-
-    fn drop_matched(&mut self) {
-        let Self { partners, is_taken, free: [reference, candidate], .. } = self;
-        let spare = is_taken.len() - 1;
-        keep_if(candidate, |word| {
-            let partner = partners[word.position as usize];
-            is_taken[spare.min(partner as usize)] = true;
-            partner == NOWHERE
-        });
-        keep_if(reference, |word| !is_taken[word.position as usize]);
     }
 }

@@ -193,7 +193,8 @@ impl Options {
         let mean = precision * recall / (self.alpha * precision + (1.0 - self.alpha) * recall);
         let scatter = f64::from(chunks) / matches;
         // The usual exponent is spared the general power, which is slow.
-        let penalty = self.gamma * if self.beta == 3.0 { scatter * scatter * scatter } else { scatter.powf(self.beta) };
+        let penalty = self.gamma
+            * if self.beta == 3.0 { scatter * scatter * scatter } else { scatter.powf(self.beta) };
         Some(((1.0 - penalty) * mean).min(1.0))
     }
 
