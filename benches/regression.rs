@@ -125,5 +125,26 @@ fn merging(c: &mut Criterion) {
     merge_rows(c, "MSE", Evaluator::new(Measure::Mse).unwrap());
 }
 
-criterion_group!(benches, every_measure, every_type, awkward_inputs, several_outputs, merging);
+/// Sorting rows by key, which takes longer than the metric itself unless they come in runs.
+fn groups(c: &mut Criterion) {
+    const ROWS: usize = 100_000;
+    let values = Vec::from_iter((0..ROWS).map(|row| (row as f32).sin()));
+    for (order, run) in [("interleaved", 1), ("in runs", ROWS / 50)] {
+        let keys = Vec::from_iter((0..ROWS).map(|row| (row / run * 7919) % 1009 % 50));
+        let mut groups = metrics::ByGroup::new(RegressionStats::default());
+        c.bench_function(&format!("by group/50 keys {order}"), |b| {
+            b.iter(|| groups.update(black_box(&keys), &values, &values).unwrap());
+        });
+    }
+}
+
+criterion_group!(
+    benches,
+    groups,
+    every_measure,
+    every_type,
+    awkward_inputs,
+    several_outputs,
+    merging
+);
 criterion_main!(benches);

@@ -73,6 +73,7 @@ fn tokenizers(c: &mut Criterion) {
     let scripts = [
         ("latin", LATIN, " "),
         ("cyrillic", "оеаинтсрвлкмдпуя", " "),
+        ("devanagari", "कारेनिसीतमहलो", " "),
         ("han", "的一是在不了有和人", ""),
         ("thai", "านรอกเงมยวดทีส", ""),
     ];

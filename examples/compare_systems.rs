@@ -31,7 +31,8 @@ Text files have one segment on each line. With no files, it compares simulated c
   --metrics NAMES     the default is bleu,chrf,ter for text, and map,ndcg@10,mrr for runs
   --test NAME         bootstrap or randomization, in place of each score's own test
   --tokenizer NAME    the tokenizer of BLEU, METEOR, TER and WER, in place of their own defaults
-  --ids FORM          pair transcripts by id: kaldi for `utt1 go north`, sclite for `go north (utt1)`
+  --ids FORM          pair transcripts by id: kaldi for `utt1 go north`, sclite for `go north (utt1)`;
+                      none scores lines that only seem to have ids as they are
 ";
 const OPTIONS: [&str; 6] = [
     "--candidates COUNT",

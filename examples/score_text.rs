@@ -25,7 +25,8 @@ Each file has one segment on each line. WER and CER use the first reference only
                      ROUGE's variants go by names such as rouge_2, rouge_lsum and rouge_su4
   --tokenizer NAME   the tokenizer of BLEU, METEOR, TER and WER, in place of their own defaults
   --normalizer NAME  change every text first, as with lowercase, nfkc or whisper_basic
-  --ids FORM         pair transcripts by id: kaldi for `utt1 go north`, sclite for `go north (utt1)`
+  --ids FORM         pair transcripts by id: kaldi for `utt1 go north`, sclite for `go north (utt1)`;
+                     none scores lines that only seem to have ids as they are
   --json             print the scores by name as JSON, with every digit
 ";
 const OPTIONS: [&str; 5] =

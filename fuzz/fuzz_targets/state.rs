@@ -1,17 +1,22 @@
-//! Loading any bytes as every kind of saved state, and going on with what loads.
+//! Loading any bytes as saved state of many kinds, and going on with what loads.
 #![no_main]
 
 use std::fmt::Debug;
 
 use metrics::classification::{
-    BinnedAuc, ConfusionMatrix, Curves, MulticlassCurves, MultilabelCurves, MultilabelStats,
+    self, BinnedAuc, ConfusionMatrix, Curves, Divergence, EntityStats, MulticlassCurves,
+    MultilabelCurves, MultilabelOutputs, MultilabelStats, OutputConfusion, OutputMetricSet,
     OutputStats,
 };
+use metrics::clustering::ClusterStats;
 use metrics::ranking::{self, Judgments, TieAveragedNdcg};
 use metrics::regression::{self, PerColumn, RegressionStats};
-use metrics::text::{BertScore, Bleu, Cer, Chrf, Meteor, Rouge, Ter, Wer};
+use metrics::text::{
+    self, BertScore, Bleu, Cer, Chrf, CommonErrors, DistinctN, ExactMatch, Meteor, Rouge, Ter,
+    TokenF1, Wer,
+};
 use metrics::validation::History;
-use metrics::{Accumulator, Update};
+use metrics::{Accumulator, ByGroup, Mean, Update};
 use serde::de::DeserializeOwned;
 
 fn load<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
@@ -55,6 +60,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     go_on!(MultilabelStats: flags, flags);
     go_on!(ranking::Evaluator: [Judgments::relevant([1, 7])], [[3, 1, 2]]);
     go_on!(TieAveragedNdcg: [numbers], [scores]);
+    go_on!(Mean, regression::MetricSet: numbers, scores);
+    go_on!(ByGroup<u32, RegressionStats>: [(1, 2.0), (7, 0.5)], [0.2, 0.3]);
+    go_on!(classification::MetricSet<u32>, ClusterStats<u32, u32>: classes, [2, 1, 9]);
+    go_on!(OutputConfusion, OutputMetricSet: classes, scores);
+    go_on!(MultilabelOutputs: flags, scores);
+    go_on!(Divergence: numbers, scores);
+    go_on!(EntityStats: [["B-PER", "O"]], [["B-PER", "I-LOC"]]);
+    go_on!(ExactMatch, TokenF1, CommonErrors, DistinctN, text::MetricSet: texts, ["a cat", ""]);
     go_on!(BertScore, Bleu, Rouge, Meteor, Chrf, Ter, Wer, Cer: texts, ["a cat sat on the mat", ""]);
     if let Some(mut history) = load::<History>(bytes) {
         let _ = history.record(0.5, 0.7);

@@ -118,7 +118,7 @@ pub(super) fn is_rows(count: f64, is_weighted: Wording) -> bool {
 pub(super) fn support(support: f64, is_weighted: Wording) -> String {
     let count = table::count(support);
     if is_rows(support, is_weighted) {
-        format!("{count} rows")
+        format!("{count} {}", if support == 1.0 { "row" } else { "rows" })
     } else {
         format!("total weight {count}")
     }

@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Entry {
-    /// The score's name, without qualifiers. It is the name of the function that computes it.
+    /// The score's name, without qualifiers. Most are named after their function.
     pub name: &'static str,
     /// The least value that it can take, which may be minus infinity.
     pub least: f64,

@@ -139,7 +139,7 @@ impl ScoreList {
 
 /// Every number of an accumulator, by name. It prints as a table, and serializes as a flat map.
 ///
-/// A name is that of the score's function, then any qualifiers after slashes: `mse`, `f1/macro`,
+/// A name is usually that of the score's function, then any qualifiers after slashes: `mse`, `f1/macro`,
 /// `recall/class/spam`. Names are unique. In a label or a key, `/` is written `%2F`, `#` is `%23`
 /// and `%` is `%25`. Where two members of a tuple have the same score, the second is `bleu#2`.
 ///

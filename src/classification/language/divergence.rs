@@ -1,9 +1,10 @@
 //! How far one model's outputs are from another's.
 
+use std::array::from_fn;
 use std::fmt::{self, Display};
 use std::ops::Range;
 
-use super::relative_entropy::{of_logits, of_probabilities};
+use super::relative_entropy::{LANES, of_logits, of_probabilities, of_short_logits};
 use crate::classification::entries::{KL_DIVERGENCE, TOP_1_AGREEMENT};
 use crate::classification::listing::{self, Wording};
 use crate::classification::outputs::format::{Scale, Shape};
@@ -153,6 +154,9 @@ updates! {
     pub fn update<R: Float, T: Float>(reference: &[R], values: &[T]);
 }
 
+/// Rows of up to this many logits are quicker side by side than one at a time.
+const SHORT_ROW: usize = 48;
+
 fn check_unpadded(outputs: Outputs) -> Result<()> {
     let requirement = "left out, unless `Divergence::update_padded` is given the targets";
     outputs
@@ -198,27 +202,32 @@ impl Options {
 
         let any_class = |row| Ok((!weights::is_padding(weights, row)).then_some(0));
         let work = |rows: Range<usize>| {
-            let (start, mut expected, mut totals) =
-                (rows.start, vec![0; rows.len()], Totals::default());
-            let checked = for_each_prediction(
-                outputs,
-                reference,
-                rows.clone(),
-                any_class,
-                |index, likeliest| {
-                    expected[index - start] = likeliest;
+            // Each row's index, and the most likely class of each side.
+            let mut tops = Vec::with_capacity(rows.len());
+            let checked =
+                for_each_prediction(outputs, reference, rows.clone(), any_class, |index, top| {
+                    tops.push((index, [top; 2]));
                     Ok(())
-                },
-            );
+                });
             checked.map_err(in_reference)?;
-            for_each_prediction(outputs, values, rows, any_class, |index, likeliest| {
-                let (tops, weight) =
-                    ([expected[index - start], likeliest], weights::of_row(weights, index));
-                totals.weight.add(weight);
-                totals.divergence.add(weight * self.of_row(reference, values, index, tops)?);
-                totals.agreed.add(weight * f64::from(tops[0] == tops[1]));
+            let mut unfilled = tops.iter_mut();
+            for_each_prediction(outputs, values, rows, any_class, |_, top| {
+                unfilled.next().into_iter().for_each(|(_, tops)| tops[1] = top);
                 Ok(())
             })?;
+            let mut totals = Totals::default();
+            for group in tops.chunks(LANES) {
+                for (&(index, tops), divergence) in
+                    group.iter().zip(self.of_rows(reference, values, group))
+                {
+                    let weight = weights::of_row(weights, index);
+                    totals.weight.add(weight);
+                    totals
+                        .divergence
+                        .add(weight * self.checked(divergence, reference, values, index)?);
+                    totals.agreed.add(weight * f64::from(tops[0] == tops[1]));
+                }
+            }
             Ok(totals)
         };
         let (any_rows, is_weighted) = (rows > 0, rows > 0 && weights.is_some());
@@ -227,17 +236,40 @@ impl Options {
         Ok(batch)
     }
 
-    /// The divergence of the row at `index`, given each side's most likely class.
+    /// The divergences of up to [`LANES`] rows, given the index and the most likely classes of each.
+    fn of_rows<R: Float, T: Float>(
+        &self,
+        reference: &[R],
+        values: &[T],
+        rows: &[(usize, [usize; 2])],
+    ) -> [f64; LANES] {
+        let width = self.outputs.width();
+        if self.outputs.scale != Scale::Logits || !(2..=SHORT_ROW).contains(&width) {
+            return from_fn(|lane| {
+                rows.get(lane)
+                    .map_or(0.0, |&(index, tops)| self.of_row(reference, values, index, tops))
+            });
+        }
+        let row = |lane: usize| rows[lane.min(rows.len() - 1)];
+        let a: [_; LANES] = from_fn(|lane| &reference[row(lane).0 * width..][..width]);
+        let b: [_; LANES] = from_fn(|lane| &values[row(lane).0 * width..][..width]);
+        let largest = [
+            from_fn(|lane| a[lane][row(lane).1[0]].widen()),
+            from_fn(|lane| b[lane][row(lane).1[1]].widen()),
+        ];
+        of_short_logits(a, b, largest)
+    }
+
     fn of_row<R: Float, T: Float>(
         &self,
         reference: &[R],
         values: &[T],
         index: usize,
         tops: [usize; 2],
-    ) -> Result<f64> {
+    ) -> f64 {
         let (width, is_logit) = (self.outputs.width(), self.outputs.scale == Scale::Logits);
         let (a, b) = (&reference[index * width..][..width], &values[index * width..][..width]);
-        let divergence = match (self.outputs.shape, is_logit) {
+        match (self.outputs.shape, is_logit) {
             (Shape::Classes(_), true) => {
                 let upcoming = (&reference[(index + 1) * width..], &values[(index + 1) * width..]);
                 of_logits(a, b, [a[tops[0]].widen(), b[tops[1]].widen()], upcoming)
@@ -251,10 +283,23 @@ impl Options {
                 let both = |value: f64| [(1.0 - value).max(0.0), value];
                 of_probabilities(&both(a[0].widen()), &both(b[0].widen()))
             }
-        };
+        }
+    }
+
+    /// Passes the divergence of the row at `index` through, or says why it is not finite.
+    #[inline]
+    fn checked<R: Float, T: Float>(
+        &self,
+        divergence: f64,
+        reference: &[R],
+        values: &[T],
+        index: usize,
+    ) -> Result<f64> {
         if divergence.is_finite() {
             return Ok(divergence.max(0.0));
         }
+        let (width, is_logit) = (self.outputs.width(), self.outputs.scale == Scale::Logits);
+        let (a, b) = (&reference[index * width..][..width], &values[index * width..][..width]);
         let never = if is_logit { f64::NEG_INFINITY } else { 0.0 };
         let is_ruled_out = |value: f64| value == never || (width == 1 && !is_logit && value >= 1.0);
         let column =

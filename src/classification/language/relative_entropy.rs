@@ -13,7 +13,7 @@ use crate::classification::outputs::exp;
 use crate::classification::outputs::single::touch;
 use crate::numeric::simd;
 
-const LANES: usize = 8;
+pub(super) const LANES: usize = 8;
 /// A logit this far below the largest has no mass.
 const NO_MASS: f64 = exp::LEAST;
 
@@ -30,24 +30,71 @@ pub(super) fn of_logits<R: Float, T: Float>(
     let ((a, a_rest), (b, b_rest)) = (reference.as_chunks(), logits.as_chunks());
     let (a_rest, b_rest) = ([padded(a_rest)], [padded(b_rest)]);
     dispatch!(simd::level(), simd => {
-        let zeros = f64x8::splat(simd, 0.0);
-        let (mut a_sum, mut b_sum, mut gaps) = (zeros, zeros, zeros);
+        let mut sums = Sums::new(simd);
         for (a, b) in [(a, b), (&a_rest[..], &b_rest[..])] {
             // One loop with both exponentials would run out of registers.
             for (at, b) in b.iter().enumerate() {
                 touch(upcoming.1, at * LANES);
-                b_sum += exp::double(below(simd, b, largest[1]).max(NO_MASS));
+                sums.add_other(below(simd, b, largest[1]));
             }
             for (at, (a, b)) in a.iter().zip(b).enumerate() {
                 touch(upcoming.0, at * LANES);
-                let (a, b) = (below(simd, a, largest[0]), below(simd, b, largest[1]));
-                let mass = exp::double(a.max(NO_MASS));
-                a_sum += mass;
-                gaps = mass.mul_add(a.simd_gt(NO_MASS).select(a - b, zeros), gaps);
+                sums.add_reference(below(simd, a, largest[0]), below(simd, b, largest[1]));
             }
         }
-        gaps.reduce_sum() / a_sum.reduce_sum() + (b_sum.reduce_sum() / a_sum.reduce_sum()).ln()
+        divergence(sums.reference.reduce_sum(), sums.other.reduce_sum(), sums.gaps.reduce_sum())
     })
+}
+
+/// [`of_logits`] for several short rows at once, with one in each lane.
+pub(super) fn of_short_logits<R: Float, T: Float>(
+    references: [&[R]; LANES],
+    logits: [&[T]; LANES],
+    largest: [[f64; LANES]; 2],
+) -> [f64; LANES] {
+    let [reference, other, gaps] = dispatch!(simd::level(), simd => {
+        let mut sums = Sums::new(simd);
+        for class in 0..references[0].len() {
+            let a = f64x8::from_fn(simd, #[inline(always)] |lane| references[lane][class].widen() - largest[0][lane]);
+            let b = f64x8::from_fn(simd, #[inline(always)] |lane| logits[lane][class].widen() - largest[1][lane]);
+            sums.add_other(b);
+            sums.add_reference(a, b);
+        }
+        [sums.reference.to_array(), sums.other.to_array(), sums.gaps.to_array()]
+    });
+    std::array::from_fn(|lane| divergence(reference[lane], other[lane], gaps[lane]))
+}
+
+/// The three sums of the formula: `A`, `B` and `Σ eᵃ (a − b)`.
+struct Sums<S: Simd> {
+    reference: f64x8<S>,
+    other: f64x8<S>,
+    gaps: f64x8<S>,
+}
+
+impl<S: Simd> Sums<S> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new(simd: S) -> Self {
+        let zeros = f64x8::splat(simd, 0.0);
+        Self { reference: zeros, other: zeros, gaps: zeros }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add_other(&mut self, b: f64x8<S>) {
+        self.other += exp::double(b.max(NO_MASS));
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add_reference(&mut self, a: f64x8<S>, b: f64x8<S>) {
+        let (mass, zeros) = (exp::double(a.max(NO_MASS)), f64x8::splat(a.simd, 0.0));
+        self.reference += mass;
+        self.gaps = mass.mul_add(a.simd_gt(NO_MASS).select(a - b, zeros), self.gaps);
+    }
+}
+
+#[inline(always)]
+fn divergence(reference_sum: f64, other_sum: f64, gaps: f64) -> f64 {
+    gaps / reference_sum + (other_sum / reference_sum).ln()
 }
 
 /// The last few logits of a row, followed by masks.

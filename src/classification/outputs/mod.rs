@@ -100,7 +100,7 @@ pub fn top_k_accuracy<I: Target, T: Float>(
 pub fn log_loss<I: Target, T: Float>(targets: &[I], values: &[T], outputs: Outputs) -> Result<f64> {
     match shortcut::log_loss(targets, values, outputs) {
         Some(loss) => Ok(loss),
-        None => Ok(unbinned(targets, values, outputs)?.log_loss),
+        None => losses(targets, values, outputs).map(|(loss, _)| loss),
     }
 }
 
@@ -134,7 +134,7 @@ pub fn brier_score<I: Target, T: Float>(
     values: &[T],
     outputs: Outputs,
 ) -> Result<f64> {
-    Ok(unbinned(targets, values, outputs)?.brier_score)
+    losses(targets, values, outputs).map(|(_, brier)| brier)
 }
 
 /// The expected calibration error (ECE), from 0 (best) to 1.
@@ -188,15 +188,15 @@ fn binned<I: Target, T: Float>(
     stats.update(targets, values).map(|()| stats)
 }
 
-/// The scores that need no bins of confidence, which are slow to fill.
-fn unbinned<I: Target, T: Float>(
+/// The log loss and the Brier score, which need no ranks and no bins of confidence.
+fn losses<I: Target, T: Float>(
     targets: &[I],
     values: &[T],
     outputs: Outputs,
-) -> Result<OutputReport> {
+) -> Result<(f64, f64)> {
     outputs.check_probabilistic()?;
     let options = totals::Options { outputs, k: 1, bins: 0 };
     let totals = options.total(targets, values, UNWEIGHTED)?;
     options.empty().check_room(&totals)?;
-    options.report(&totals)
+    options.report(&totals).map(|report| (report.log_loss, report.brier_score))
 }

@@ -11,11 +11,14 @@ use crate::numeric::parallel;
 use crate::numeric::scratch::{Scratch, scratch};
 use crate::{Error, Float, Result};
 
-/// Whether the caller reads a [`Block`]'s scores, which cost an `exp` for each logit.
+/// Which columns of a [`Block`] the caller reads.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Needs {
-    Probabilities,
+    /// The predicted class, and the target's rank.
     Order,
+    /// The loss and the Brier score, which cost an `exp` for each logit.
+    Losses,
+    Everything,
 }
 
 #[derive(Default)]
@@ -79,12 +82,12 @@ pub(super) fn for_each_block<T: Float>(
 ) -> Result<()> {
     let pass = match (outputs.scale, needs) {
         (Scale::Probabilities, _) => Pass::Probabilities,
-        (Scale::Logits, Needs::Probabilities) => Pass::Softmax,
+        (Scale::Logits, Needs::Losses | Needs::Everything) => Pass::Softmax,
         (Scale::Logits, Needs::Order) | (Scale::Scores, _) => Pass::Order,
     };
     let (batch, width) = (Batch { outputs, values, pass, needs }, outputs.width());
     Buffers::with(0, |Buffers { block, tile, single_tile }| {
-        let mut scanner = Scanner::new(pass, width, tile);
+        let mut scanner = Scanner::new(pass, needs != Needs::Losses, width, tile);
         while !rows.is_empty() {
             let (indices, mut len) = (block.indices.as_flattened_mut(), 0);
             let (classes, of_class) =
@@ -142,8 +145,8 @@ impl<'a, T: Float> Batch<'a, T> {
         }
         match (self.needs, self.outputs.shape) {
             (Needs::Order, _) => {}
-            (Needs::Probabilities, Shape::Binary) => block.score_binary(are_logits),
-            (Needs::Probabilities, Shape::Classes(classes)) => {
+            (Needs::Losses | Needs::Everything, Shape::Binary) => block.score_binary(are_logits),
+            (Needs::Losses | Needs::Everything, Shape::Classes(classes)) => {
                 block.score_classes(classes, are_logits)
             }
         }

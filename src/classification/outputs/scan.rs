@@ -65,13 +65,19 @@ impl Scanned {
 pub(super) struct Scanner<'a> {
     pub(super) level: Level,
     pass: Pass,
+    needs_order: bool,
     tile: &'a mut [Vector],
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(pass: Pass, width: usize, tile: &'a mut Vec<Vector>) -> Self {
+    pub(super) fn new(
+        pass: Pass,
+        needs_order: bool,
+        width: usize,
+        tile: &'a mut Vec<Vector>,
+    ) -> Self {
         lengthen(tile, if width <= SHORT_ROW { width } else { TILE_VECTORS });
-        Self { level: simd::level(), pass, tile }
+        Self { level: simd::level(), pass, needs_order, tile }
     }
 
     /// Scans the short `rows` of one group of a block. Bit `i` of the result says whether the values
@@ -92,10 +98,15 @@ impl<'a> Scanner<'a> {
         let (tile, pass) = (&self.tile[..width], self.pass);
         dispatch!(self.level, simd => {
             let mut lanes = Lanes { target: block.value[group], target_class: block.class[group], ..Lanes::START };
-            rank(simd, tile, pass, &mut lanes);
+            if self.needs_order {
+                rank(simd, tile, pass, &mut lanes);
+                (block.predicted[group], block.ahead[group]) = (lanes.argmax, lanes.ahead);
+            } else {
+                // Here the compiler drops the work for the two results that are not read.
+                rank(simd, tile, pass, &mut lanes);
+            }
             add_up(simd, tile, pass, &mut lanes);
-            (block.max[group], block.predicted[group]) = (lanes.max, lanes.argmax);
-            (block.ahead[group], block.target_mass[group]) = (lanes.ahead, lanes.target_mass);
+            (block.max[group], block.target_mass[group]) = (lanes.max, lanes.target_mass);
             (block.sum[group], block.sum_of_squares[group]) = (lanes.sum, lanes.sum_of_squares);
             lanes.valid
         })

@@ -23,7 +23,7 @@ const INLINE_BINS: usize = 16;
 pub(crate) struct Options {
     pub(crate) outputs: Outputs,
     pub(crate) k: usize,
-    /// Only the functions that need no calibration have 0.
+    /// With 0 bins, only the weight, the loss and the Brier score are totaled rightly.
     pub(crate) bins: usize,
 }
 
@@ -80,7 +80,8 @@ impl Options {
         let Self { outputs, k, bins } = self;
         let mut totals = Totals::<f64>::new(bins);
         let class_of = |index| outputs.class_of(targets, weights, index);
-        for_each_block(outputs, values, rows, Needs::Probabilities, class_of, |block| {
+        let needs = if bins == 0 { Needs::Losses } else { Needs::Everything };
+        for_each_block(outputs, values, rows, needs, class_of, |block| {
             let (mut of_rows, indices) =
                 (Column::default(), &block.indices.as_flattened()[..block.len]);
             for (weight, &index) in of_rows.as_flattened_mut().iter_mut().zip(indices) {

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::text::{References, Stemmer, WordMatches};
 
 impl Meteor {
-    /// Which words match with these options, and at which stage. It adds nothing.
+    /// Which words match with these options, and at which stage. The totals stay as they are.
     ///
     /// ```
     /// # #[cfg(feature = "wordnet")] {

@@ -8,7 +8,7 @@ use crate::text::{References, WordMatches};
 
 impl Rouge {
     /// The words that ROUGE-L counts with these options: a longest common subsequence of the
-    /// candidate and its best reference. It adds nothing.
+    /// candidate and its best reference. The totals stay as they are.
     ///
     /// ```
     /// let rouge = metrics::text::Rouge::default();

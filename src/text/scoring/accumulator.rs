@@ -74,8 +74,8 @@ macro_rules! text_methods {
                     self.0.add(&self.0.options().tally(&TextBatch(references, candidates))?)
                 }
 
-                /// Adds a batch of ready tokens, such as a model's ids. They are compared as they
-                /// are: options for reading text, such as the tokenizer and case, do not apply.
+                /// Adds a batch of ready tokens: texts that are already split, such as a model's ids.
+                /// They are compared as they are: options for reading text, such as the tokenizer and case, do not apply.
                 pub fn update_tokens<T: Eq + Hash + Sync>(
                     &mut self,
                     references: &[impl TokenReferences<T>],
@@ -85,7 +85,7 @@ macro_rules! text_methods {
                     self.0.add(&self.0.options().tally(&batch)?)
                 }
 
-                /// Scores one candidate with these options, and adds nothing.
+                /// Scores one candidate with these options, and leaves the totals as they are.
                 pub fn score(
                     &self,
                     references: impl References,
@@ -94,7 +94,7 @@ macro_rules! text_methods {
                     self.0.options().score(references, candidate)
                 }
 
-                /// Scores each segment of a batch with these options, and adds nothing. A segment
+                /// Scores each segment of a batch with these options, and leaves the totals as they are. A segment
                 /// whose score is undefined is `None`.
                 pub fn segment_scores(
                     &self,

@@ -2,7 +2,7 @@
 //!
 //! [`intervals`] and [`compare`] wrap the metric and its rows as `Outputs`, which hides their types.
 //! A `Study` then makes the passes over the rows that are needed, and `methods` turns those into
-//! each score's result. [`Resampler`] is the older way in, for any function of a report.
+//! each score's result. [`Resampler`] resamples any function of a report.
 
 mod design;
 mod discordance;

@@ -15,8 +15,8 @@ use crate::Error;
 pub enum Method {
     /// Wilson's (1927) score interval of a proportion.
     Wilson,
-    /// Wilson's interval with a Poisson bound at the end that is within three rows of 0 or 1
-    /// (Brown, Cai and DasGupta, 2001).
+    /// Wilson's interval with a Poisson bound at the end that is within three rows of 0 or 1, or two
+    /// if there are under 50 (Brown, Cai and DasGupta, 2001).
     ModifiedWilson,
     /// Wilson's interval on the effective number of rows (Korn and Graubard, 1998), which comes
     /// from the jackknife's variance. Korn and Graubard treat proportions; using it for any score
@@ -42,7 +42,8 @@ pub enum Method {
     /// The smallest interval that holds both DeLong's and Newcombe's (2006) score interval, where few
     /// rows are misranked. Joining the two is this crate's choice.
     DeLongNewcombe,
-    /// The same with the jackknife's variance, for units of several rows or binned scores.
+    /// The smallest interval that holds both the jackknife's and Newcombe's, for units of several
+    /// rows or binned scores.
     JackknifeNewcombe,
     /// Woodruff's (1952) interval of a median, from the quantiles around it.
     Woodruff,

@@ -2,6 +2,10 @@
 //!
 //! Their vocabulary comes from `tokenizer.json`, which describes a slightly different tokenizer.
 //! The modules here supply the steps in which the two differ.
+//!
+//! They are here for the scores' sake, and not for speed. With the `tokenizers` crate alone, two
+//! thirds of the lines of decomposed German get other tokens from multilingual BERT. Either way a
+//! sentence takes under 40 µs, which is a few thousandths of what the model takes.
 
 mod added;
 mod bert;
