@@ -112,6 +112,9 @@ pub trait Scored: Accumulator {
 /// `Truth` and `Prediction` are the types of one batch, such as `[f32]` and `[f32]`.
 pub trait Update<Truth: ?Sized, Prediction: ?Sized>: Accumulator {
     /// Adds one batch, exactly as the accumulator's own `update` does.
+    ///
+    /// The result must not depend on how the rows are cut into batches, since groups and error bars
+    /// cut them as they need.
     fn accumulate(&mut self, truth: &Truth, predicted: &Prediction) -> Result<()>;
 
     /// A shortcut for error bars on a batch that `accumulate` has accepted, if the metric has one.

@@ -1,6 +1,6 @@
 //! The crate's own hash table, which numbers distinct keys 0, 1, 2, … as they first appear.
 //!
-//! It suits a table that is filled for one sentence and then thrown away. Whether a word is new is
+//! It suits a table that is filled again and again, as for each sentence. Whether a word is new is
 //! too random for the CPU to predict, so the table never branches on that. Nor is it ever cleared.
 //!
 //! On the words of real sentences, hashbrown's `HashTable` with the same hasher took twice as

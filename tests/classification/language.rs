@@ -61,7 +61,7 @@ fn padding_is_named_by_targets_or_by_weights_and_is_never_counted_by_mistake() -
     by_weight.update_weighted(&reference, &logits, &[1.0, 0.0])?;
     assert_eq!(
         by_mask.compute()?.to_string(),
-        "KL divergence 0.6931, top-1 agreement 1.0000 (1 rows)"
+        "KL divergence 0.6931, top-1 agreement 1.0000 (1 row)"
     );
     assert_eq!(by_weight.scores()?, by_mask.scores()?);
 

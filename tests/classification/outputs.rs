@@ -172,6 +172,25 @@ fn a_bad_probability_is_found_wherever_it_is() {
 }
 
 #[test]
+fn a_tiny_loss_keeps_its_digits() -> Result<()> {
+    let (sure, expected) = (1.0 - 2_f64.powi(-30), -(-(2_f64.powi(-30))).ln_1p());
+    let binary = log_loss(&[1; 128], &[sure; 128], Outputs::binary_probabilities())?;
+    let of_rows = log_loss(&[0; 128], &[sure, 1.0 - sure].repeat(128), Outputs::probabilities(2))?;
+    assert!([binary, of_rows].iter().all(|loss| (loss / expected - 1.0).abs() < 1e-14));
+    Ok(())
+}
+
+#[test]
+fn of_several_bad_rows_the_first_is_named() {
+    let (mut targets, mut values) = ([0; 64], [0.5; 128]);
+    (values[2], values[9], targets[40]) = (0.1, 1.5, 9);
+    assert_fails!(
+        log_loss(&targets, &values, Outputs::probabilities(2)),
+        NotNormalized { row: 1, .. }
+    );
+}
+
+#[test]
 fn a_bad_binary_row_is_named_wherever_it_is() {
     for at in [0, 63, 64, 127, 128, 199] {
         let (mut truth, mut values) = ([1; 200], [0.5; 200]);

@@ -155,7 +155,7 @@ updates! {
 }
 
 /// Rows of up to this many logits are quicker side by side than one at a time.
-const SHORT_ROW: usize = 48;
+const WIDEST_SIDE_BY_SIDE: usize = 48;
 
 fn check_unpadded(outputs: Outputs) -> Result<()> {
     let requirement = "left out, unless `Divergence::update_padded` is given the targets";
@@ -244,7 +244,7 @@ impl Options {
         rows: &[(usize, [usize; 2])],
     ) -> [f64; LANES] {
         let width = self.outputs.width();
-        if self.outputs.scale != Scale::Logits || !(2..=SHORT_ROW).contains(&width) {
+        if self.outputs.scale != Scale::Logits || !(2..=WIDEST_SIDE_BY_SIDE).contains(&width) {
             return from_fn(|lane| {
                 rows.get(lane)
                     .map_or(0.0, |&(index, tops)| self.of_row(reference, values, index, tops))

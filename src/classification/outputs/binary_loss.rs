@@ -1,29 +1,28 @@
 //! A quicker route to the log loss of binary outputs alone.
 //!
-//! The log of a product is the sum of the logs, so each lane multiplies its rows' factors, and takes
-//! one logarithm for many rows. It gives `None` on rows that may be bad, which the full scan then
-//! judges.
+//! Each lane of a vector keeps a [`Product`] of its rows. Rows that may be bad give `None`, and the
+//! full scan then judges them.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8};
 
 use super::block::{LANES, load, odds_of_less_likely};
+use super::product::{MOST_FACTORS, Product};
 use super::rounding::clipped;
 use super::scan::Pass;
 use crate::Float;
 use crate::classification::Target;
 use crate::numeric::simd;
 
-/// A clipped probability takes at most 52 bits off a product, so this many are far from underflow.
-const FACTORS: usize = 16;
-
 /// The total loss of some rows, which hold logits unless the `pass` is for probabilities.
 pub(super) fn total<I: Target, T: Float>(targets: &[I], values: &[T], pass: Pass) -> Option<f64> {
     let mut loss = 0.0;
-    for (targets, values) in targets.chunks(FACTORS * LANES).zip(values.chunks(FACTORS * LANES)) {
+    for (targets, values) in
+        targets.chunks(MOST_FACTORS * LANES).zip(values.chunks(MOST_FACTORS * LANES))
+    {
         // The spare rows are certain and right.
         let certain = if pass == Pass::Probabilities { 1.0 } else { f64::INFINITY };
-        let mut of_targets = [[certain; LANES]; FACTORS];
+        let mut of_targets = [[certain; LANES]; MOST_FACTORS];
         let flat = of_targets.as_flattened_mut();
         let are_valid = dispatch!(simd::level(), _ => read(targets, values, pass, flat));
         loss += are_valid.then(|| loss_of(&of_targets[..targets.len().div_ceil(LANES)], pass))?;
@@ -53,11 +52,13 @@ fn read<I: Target, T: Float>(
 fn loss_of(of_targets: &[[f64; LANES]], pass: Pass) -> f64 {
     dispatch!(simd::level(), simd => {
         if pass == Pass::Probabilities {
-            let mut product = f64x8::splat(simd, 1.0);
+            let ones = f64x8::splat(simd, 1.0);
+            let mut product = Product { value: ones, shortfall: f64x8::splat(simd, 0.0) };
             for probabilities in of_targets {
-                product *= load(simd, probabilities);
+                product.multiply(load(simd, probabilities), ones - load(simd, probabilities));
             }
-            return -product.to_array().map(f64::ln).iter().sum::<f64>();
+            let lanes = product.value.to_array().into_iter().zip(product.shortfall.to_array());
+            return lanes.map(|(value, shortfall)| Product { value, shortfall }.loss()).sum();
         }
         // A logit's loss is ln(1 + odds), plus its size if it is wrong. The product is kept less 1,
         // which saves the digits of small odds.

@@ -69,14 +69,16 @@ impl Block {
         // Halved for two classes, as in scikit-learn, so that one column and two agree.
         let brier_scale = if classes == 2 { 0.5 } else { 1.0 };
         dispatch!(simd::level(), _ => self.each(#[inline(always)] |block, group, lane| {
-            let (max, sum, mass) = (block.max[group][lane], block.sum[group][lane], block.target_mass[group][lane]);
-            let (gap, inverse, per_mass, confidence) = if are_logits {
-                (max - block.value[group][lane], (sum, 1.0), 1.0 / sum, 1.0 / sum)
+            let (max, sum) = (block.max[group][lane], block.sum[group][lane]);
+            let (mass, squares) = (block.target_mass[group][lane], block.sum_of_squares[group][lane]);
+            // The largest logit's mass is 1, and a probability is its own mass.
+            let (per_mass, confidence) = if are_logits { (1.0 / sum, 1.0 / sum) } else { (1.0, max.min(1.0)) };
+            let squared_error = (squares * per_mass - 2.0 * mass) * per_mass + 1.0;
+            block.loss[group][lane] = if are_logits {
+                max - block.value[group][lane] + log_of_ratio(sum, 1.0)
             } else {
-                (0.0, (1.0, clipped(mass)), 1.0, max.min(1.0))
+                log_of_ratio(1.0, clipped(mass))
             };
-            let squared_error = (block.sum_of_squares[group][lane] * per_mass - 2.0 * mass) * per_mass + 1.0;
-            block.loss[group][lane] = gap + log_of_ratio(inverse.0, inverse.1);
             block.brier[group][lane] = squared_error.max(0.0) * brier_scale;
             block.confidence[group][lane] = confidence;
             block.outcome[group][lane] = f64::from(block.predicted[group][lane] == block.class[group][lane]);
@@ -116,14 +118,14 @@ impl Block {
     /// The probabilities and losses of binary logits.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn take_sigmoids<S: Simd>(&mut self, simd: S) {
-        for group in 0..self.groups() {
-            self.target_mass[group] =
-                odds_of_less_likely(load(simd, &self.value[group])).to_array();
+        let mut all_odds = Column::default();
+        for (odds, logits) in all_odds.iter_mut().zip(&self.value).take(self.groups()) {
+            *odds = odds_of_less_likely(load(simd, logits)).to_array();
         }
         self.each(
             #[inline(always)]
             |block, group, lane| {
-                let (logit, odds) = (block.value[group][lane], block.target_mass[group][lane]);
+                let (logit, odds) = (block.value[group][lane], all_odds[group][lane]);
                 let wrong_by = (logit * (1.0 - 2.0 * block.class[group][lane])).max(0.0);
                 let (whole, first) = split_ratio(1.0 + odds, 1.0, odds);
                 block.confidence[group][lane] = if logit > 0.0 { 1.0 } else { odds } / (1.0 + odds);

@@ -5,6 +5,7 @@ mod block;
 pub(super) mod exp;
 pub(super) mod format;
 pub(super) mod predict;
+mod product;
 pub(super) mod rounding;
 pub(super) mod rows;
 #[cfg(feature = "serde")]

@@ -70,12 +70,13 @@ pub(crate) fn for_each_prediction<T: Float>(
     })
 }
 
-/// Checks and scores the `rows` that have a class, and hands them to `visit` in blocks.
+/// Checks and scores the `rows` that have a class, and hands them to `visit` in blocks. Before an
+/// error, it may hand some over twice.
 #[inline]
 pub(super) fn for_each_block<T: Float>(
     outputs: Outputs,
     values: &[T],
-    mut rows: Range<usize>,
+    rows: Range<usize>,
     needs: Needs,
     class_of: impl Fn(usize) -> Result<Option<usize>>,
     mut visit: impl FnMut(&Block) -> Result<()>,
@@ -85,27 +86,21 @@ pub(super) fn for_each_block<T: Float>(
         (Scale::Logits, Needs::Losses | Needs::Everything) => Pass::Softmax,
         (Scale::Logits, Needs::Order) | (Scale::Scores, _) => Pass::Order,
     };
-    let (batch, width) = (Batch { outputs, values, pass, needs }, outputs.width());
+    let batch = Batch { outputs, values, pass, needs };
     Buffers::with(0, |Buffers { block, tile, single_tile }| {
-        let mut scanner = Scanner::new(pass, needs != Needs::Losses, width, tile);
-        while !rows.is_empty() {
-            let (indices, mut len) = (block.indices.as_flattened_mut(), 0);
-            let (classes, of_class) =
-                (block.class.as_flattened_mut(), block.value.as_flattened_mut());
-            for index in rows.by_ref().take(BLOCK_ROWS) {
-                if let Some(class) = class_of(index)? {
-                    (indices[len], classes[len]) = (index, class as i64 as f64);
-                    of_class[len] = values[index * width + class.min(width - 1)].widen();
-                    len += 1;
-                }
-            }
-            for spare in len..len.next_multiple_of(LANES) {
-                (indices[spare], classes[spare]) = (indices[len - 1], classes[len - 1]);
-                of_class[spare] = of_class[len - 1];
-            }
-            block.len = len;
+        let mut scanner = Scanner::new(pass, needs != Needs::Losses, outputs.width(), tile);
+        let mut read = |rows: Range<usize>| {
+            batch.choose(block, rows, &class_of)?;
             batch.score(block, &mut scanner, single_tile)?;
-            visit(block)?;
+            visit(block)
+        };
+        for start in rows.clone().step_by(BLOCK_ROWS) {
+            let mut rows = start..rows.end.min(start + BLOCK_ROWS);
+            if let Err(error) = read(rows.clone()) {
+                // A block is checked for one kind of fault after another. One row at a time, the
+                // first bad row is the one that is named.
+                return rows.try_for_each(|row| read(row..row + 1)).and(Err(error));
+            }
         }
         Ok(())
     })
@@ -122,6 +117,31 @@ impl<'a, T: Float> Batch<'a, T> {
     #[inline(always)]
     fn row(&self, index: usize) -> &'a [T] {
         &self.values[index * self.outputs.width()..][..self.outputs.width()]
+    }
+
+    /// Starts a block with those of some `rows` that have a class.
+    #[inline]
+    fn choose(
+        &self,
+        block: &mut Block,
+        rows: Range<usize>,
+        class_of: impl Fn(usize) -> Result<Option<usize>>,
+    ) -> Result<()> {
+        let (indices, classes) = (block.indices.as_flattened_mut(), block.class.as_flattened_mut());
+        let (of_class, width, mut len) = (block.value.as_flattened_mut(), self.outputs.width(), 0);
+        for index in rows {
+            if let Some(class) = class_of(index)? {
+                (indices[len], classes[len]) = (index, class as i64 as f64);
+                of_class[len] = self.values[index * width + class.min(width - 1)].widen();
+                len += 1;
+            }
+        }
+        for spare in len..len.next_multiple_of(LANES) {
+            (indices[spare], classes[spare]) = (indices[len - 1], classes[len - 1]);
+            of_class[spare] = of_class[len - 1];
+        }
+        block.len = len;
+        Ok(())
     }
 
     /// Fills in a block whose rows have been chosen.

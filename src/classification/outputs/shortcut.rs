@@ -1,4 +1,5 @@
-//! Quicker routes for the two functions that need little of a row of probabilities.
+//! Quicker routes for top-k accuracy and log loss, which need little of a row of probabilities. Log
+//! loss has one for binary logits too.
 //!
 //! Each gives `None` on any other input, and on rows that may be bad, which the full scan then judges.
 
@@ -9,6 +10,7 @@ use fearless_simd::{dispatch, f64x2, f64x4, mask64x2};
 
 use super::binary_loss;
 use super::format::{Outputs, Scale, Shape};
+use super::product::Product;
 use super::rounding::{MAX_PROBABILITY, allowance, clipped};
 use super::rows::for_chunks;
 use super::scan::Pass;
@@ -25,13 +27,11 @@ pub(super) fn log_loss<I: Target, T: Float>(
     values: &[T],
     outputs: Outputs,
 ) -> Option<f64> {
-    // A clipped probability takes at most 52 bits off a product, so this one is far from underflow.
-    const SMALL_PRODUCT: f64 = 1e-280;
-
     let binary = match (outputs.shape, outputs.scale, outputs.ignored) {
         (Shape::Binary, Scale::Probabilities, None) => Some(Pass::Probabilities),
         (Shape::Binary, Scale::Logits, None) => Some(Pass::Softmax),
-        _ => applies(outputs).map(|()| None)?,
+        _ if has_rows_of_probabilities(outputs) => None,
+        _ => return None,
     };
     outputs.check_shape(targets.len(), values.len()).ok()?;
     let work = |rows: Range<usize>| {
@@ -39,16 +39,16 @@ pub(super) fn log_loss<I: Target, T: Float>(
             let loss = binary_loss::total(&targets[rows.clone()], &values[rows.clone()], pass);
             return Ok((loss.ok_or(NO_ROWS)?, rows.len()));
         }
-        // The log of a product is the sum of the logs, and takes far fewer of them.
         dispatch!(simd::level(), simd => {
-            let (mut loss, mut product) = (0.0, 1.0);
+            let (mut loss, mut product) = (0.0, Product::ONE);
             let scored = for_each_row(simd, (targets, values, outputs), rows, #[inline(always)] |row, class| {
-                product *= clipped(row[class].widen());
-                if product < SMALL_PRODUCT {
-                    (loss, product) = (loss - product.ln(), 1.0);
+                let probability = clipped(row[class].widen());
+                product.multiply(probability, 1.0 - probability);
+                if product.is_full() {
+                    (loss, product) = (loss + product.loss(), Product::ONE);
                 }
             });
-            Ok((loss - product.ln(), scored.ok_or(NO_ROWS)?))
+            Ok((loss + product.loss(), scored.ok_or(NO_ROWS)?))
         })
     };
     let (mut loss, mut scored) = (Sum::default(), 0);
@@ -69,7 +69,9 @@ pub(super) fn top_k<I: Target, T: Float>(
     rows: Range<usize>,
     k: usize,
 ) -> Option<(usize, usize)> {
-    applies(outputs)?;
+    if !has_rows_of_probabilities(outputs) {
+        return None;
+    }
     dispatch!(simd::level(), simd => {
         let mut hits = 0;
         let scored = for_each_row(simd, (targets, values, outputs), rows, #[inline(always)] |row, class| {
@@ -79,8 +81,8 @@ pub(super) fn top_k<I: Target, T: Float>(
     })
 }
 
-fn applies(outputs: Outputs) -> Option<()> {
-    (outputs.scale == Scale::Probabilities && outputs.width() > 1).then_some(())
+fn has_rows_of_probabilities(outputs: Outputs) -> bool {
+    outputs.scale == Scale::Probabilities && outputs.width() > 1
 }
 
 /// Checks and visits each row that is not ignored, with its class, and says how many there were.

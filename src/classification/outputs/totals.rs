@@ -23,7 +23,7 @@ const INLINE_BINS: usize = 16;
 pub(crate) struct Options {
     pub(crate) outputs: Outputs,
     pub(crate) k: usize,
-    /// With 0 bins, only the weight, the loss and the Brier score are totaled rightly.
+    /// With 0 bins, only the weight, the loss and the Brier score are totaled.
     pub(crate) bins: usize,
 }
 
@@ -87,7 +87,10 @@ impl Options {
             for (weight, &index) in of_rows.as_flattened_mut().iter_mut().zip(indices) {
                 *weight = weights::of_row(weights, index);
             }
-            totals.add(block, &of_rows, k);
+            totals.add_losses(block, &of_rows);
+            if needs == Needs::Everything {
+                totals.add_predictions(block, &of_rows, k);
+            }
             if !totals.loss.is_finite()
                 && let Some(at) = block.loss.as_flattened()[..block.len]
                     .iter()
@@ -107,30 +110,37 @@ impl Options {
 }
 
 impl Totals<f64> {
-    /// Adds a block whose rows have these `weights`, with 0 for those that only fill a group.
-    fn add(&mut self, block: &Block, weights: &Column, k: usize) {
-        let mut places = Column::default();
+    /// Adds the losses of a block whose rows have these `weights`, with 0 for those that only fill a group.
+    fn add_losses(&mut self, block: &Block, weights: &Column) {
         dispatch!(simd::level(), simd => {
-            let zeros = f64x8::splat(simd, 0.0);
-            let [mut all, mut right, mut in_top_k, mut loss, mut brier] = [zeros; _];
-            for group in 0..block.groups() {
-                let weight = load(simd, &weights[group]);
+            let [mut all, mut loss, mut brier] = [f64x8::splat(simd, 0.0); _];
+            for (group, weight) in weights[..block.groups()].iter().enumerate() {
+                let weight = load(simd, weight);
                 all += weight;
-                right += load(simd, &block.predicted[group]).simd_eq(load(simd, &block.class[group])).select(weight, zeros);
-                in_top_k += load(simd, &block.ahead[group]).simd_lt(k as f64).select(weight, zeros);
                 loss += weight * load(simd, &block.loss[group]);
                 brier += weight * load(simd, &block.brier[group]);
-                places[group] = bin_of(load(simd, &block.confidence[group]), self.bins.len()).to_array();
             }
             self.weight += all.reduce_sum();
-            self.right += right.reduce_sum();
-            self.in_top_k += in_top_k.reduce_sum();
             self.loss += loss.reduce_sum();
             self.brier += brier.reduce_sum();
         });
-        if self.bins.is_empty() {
-            return;
-        }
+    }
+
+    /// Adds what the same block says about accuracy and calibration.
+    fn add_predictions(&mut self, block: &Block, weights: &Column, k: usize) {
+        let mut places = Column::default();
+        dispatch!(simd::level(), simd => {
+            let zeros = f64x8::splat(simd, 0.0);
+            let (mut right, mut in_top_k) = (zeros, zeros);
+            for group in 0..block.groups() {
+                let (weight, class) = (load(simd, &weights[group]), load(simd, &block.class[group]));
+                right += load(simd, &block.predicted[group]).simd_eq(class).select(weight, zeros);
+                in_top_k += load(simd, &block.ahead[group]).simd_lt(k as f64).select(weight, zeros);
+                places[group] = bin_of(load(simd, &block.confidence[group]), self.bins.len()).to_array();
+            }
+            self.right += right.reduce_sum();
+            self.in_top_k += in_top_k.reduce_sum();
+        });
         let bins = &mut self.bins[..];
         for group in 0..block.groups() {
             // The places are all read before any bin is written, so that the rows overlap.

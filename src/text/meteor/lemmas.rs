@@ -15,7 +15,7 @@ const MOST_TESTED: usize = 64;
 struct RoughSet([u64; 4]);
 
 impl RoughSet {
-    /// The set of one lemma, which has a bit in each of two words.
+    /// The set of one lemma, which has one bit in each half.
     #[inline(always)]
     fn of(lemma: Lemma) -> Self {
         let mixed = lemma.index().wrapping_mul(0x9e37_79b9) >> 18;
@@ -41,7 +41,7 @@ struct Summary {
     /// The lemma that the word itself spells, if `is_lemma`.
     lemma: Lemma,
     is_lemma: bool,
-    /// The first of the word's base forms, and how many it has in all.
+    /// The word's first two base forms, and how many it has in all.
     bases: [Lemma; 2],
     base_count: u8,
     synonyms: RoughSet,
@@ -88,10 +88,12 @@ impl Summary {
 #[derive(Default)]
 pub(super) struct Lemmas {
     memo: Memo<Summary>,
-    /// The lemmas that the wanted words stand for, each with its word's id. Many are in order.
+    /// The lemmas that the wanted words stand for, each with its word's id. If there are more than
+    /// [`MOST_TESTED`], they are sorted.
     wanted: Vec<(Lemma, u32)>,
-    /// The rough set of each wanted lemma, if they are few.
+    /// The rough set of each wanted lemma, unless they are sorted.
     rough: Vec<RoughSet>,
+    is_sorted: bool,
     by_base_forms: bool,
 }
 
@@ -124,11 +126,12 @@ impl Lemmas {
             }
         }
         rough.clear();
-        if wanted.len() <= MOST_TESTED {
-            rough.extend(wanted.iter().map(|&(lemma, _)| RoughSet::of(lemma)));
-        } else {
+        self.is_sorted = wanted.len() > MOST_TESTED;
+        if self.is_sorted {
             wanted.sort_unstable();
             wanted.dedup();
+        } else {
+            rough.extend(wanted.iter().map(|&(lemma, _)| RoughSet::of(lemma)));
         }
     }
 
@@ -146,7 +149,7 @@ impl Lemmas {
                 visit(id);
             }
         };
-        if self.rough.len() == self.wanted.len() {
+        if !self.is_sorted {
             let suspects =
                 self.wanted.iter().zip(&self.rough).filter(|it| summary.synonyms.covers(it.1));
             for (&wanted, _) in suspects {

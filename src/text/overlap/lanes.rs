@@ -106,17 +106,17 @@ impl Lanes {
             let Row { whole, listed } = self.matches.row(id);
             listed.iter().for_each(|&(place, bits)| matches[place as usize] = bits);
             let row = if whole.is_empty() { &matches[..] } else { whole };
-            let (row, mut first) = (&row.as_chunks::<LANES>().0[..columns.len()], 0);
+            let (row, mut start) = (&row.as_chunks::<LANES>().0[..columns.len()], 0);
             for &(_, count) in &self.groups {
                 let mut carry = [u16x32::splat(simd, 0); 2];
                 for (column, matches) in
-                    columns[first..first + count].iter_mut().zip(&row[first..first + count])
+                    columns[start..start + count].iter_mut().zip(&row[start..start + count])
                 {
                     let matches = u16x32::from_slice(simd, matches);
                     let [first, second] = R::step(load(simd, column), matches, &mut carry);
                     *column = [first.to_array(), second.to_array()];
                 }
-                first += count;
+                start += count;
             }
             listed.iter().for_each(|&(place, _)| matches[place as usize] = 0);
         }

@@ -4,8 +4,9 @@
 //! several lines of the reference share one, and every operation then serves them all. A spare bit
 //! before each line stops the carries of the line before it.
 //!
-//! The way back through a table runs from high bits to low ones, which no carry does. With the bits
-//! reversed, one subtraction moves every line's place on to its next exit.
+//! The LCS itself is found by walking back through the table. In each column, the walk goes up to the
+//! nearest *exit*: a row that matches, or where the length rises. That runs from high bits to low
+//! ones, which no carry does. With the bits reversed, one subtraction finds every line's next exit.
 
 use std::ops::Range;
 

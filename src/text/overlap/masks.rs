@@ -6,7 +6,7 @@ use crate::numeric::scratch::reset_ids;
 use crate::text::tokens::segment::Pair;
 
 /// A table of more words than this would outgrow the cache.
-const MOST_WORDS: usize = 1 << 16;
+const LARGEST_TABLE: usize = 1 << 16;
 
 #[derive(Default)]
 pub(crate) struct Masks {
@@ -27,7 +27,7 @@ impl Masks {
         pair: Pair<'_>,
         work: impl FnOnce(&[[u64; WORDS]], &[u32]) -> T,
     ) -> T {
-        let Pair { reference, candidate, id_count } = match pair.id_count <= MOST_WORDS / WORDS {
+        let Pair { reference, candidate, id_count } = match pair.id_count <= LARGEST_TABLE / WORDS {
             true => pair,
             false => renumber(pair, &mut self.places, &mut self.renumbered),
         };

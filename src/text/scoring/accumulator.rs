@@ -75,7 +75,8 @@ macro_rules! text_methods {
                 }
 
                 /// Adds a batch of ready tokens: texts that are already split, such as a model's ids.
-                /// They are compared as they are: options for reading text, such as the tokenizer and case, do not apply.
+                /// They are compared as they are: options for reading text, such as the tokenizer and
+                /// case, do not apply.
                 pub fn update_tokens<T: Eq + Hash + Sync>(
                     &mut self,
                     references: &[impl TokenReferences<T>],
@@ -94,8 +95,8 @@ macro_rules! text_methods {
                     self.0.options().score(references, candidate)
                 }
 
-                /// Scores each segment of a batch with these options, and leaves the totals as they are. A segment
-                /// whose score is undefined is `None`.
+                /// Scores each segment of a batch with these options, and leaves the totals as they are.
+                /// A segment whose score is undefined is `None`.
                 pub fn segment_scores(
                     &self,
                     references: &[impl References],

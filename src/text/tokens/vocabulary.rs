@@ -126,7 +126,7 @@ fn hash_long(word: &[u8], hasher: &RandomState) -> u64 {
     word.last_chunk().map_or(hash, |last| absorb(hash, last))
 }
 
-/// The words of one segment, and the text that they are cut from.
+/// Words with their ids, and the text that they are cut from.
 #[derive(Default)]
 pub(crate) struct Vocabulary {
     pub(crate) text: String,

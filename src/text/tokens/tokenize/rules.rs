@@ -32,9 +32,9 @@ pub(super) struct ByteSets {
     pub(super) solo: ByteSet,
     /// The ASCII characters whose class depends on their neighbors.
     pub(super) asked: ByteSet,
-    /// Those that may be part of something that is rewritten before the text is split.
+    /// The ASCII characters that may be part of something that is rewritten before the text is split.
     pub(super) markup: ByteSet,
-    /// Whether any of the last three sets has a member.
+    /// Whether `solo`, `asked` or `markup` has any member.
     pub(super) has_marks: bool,
     /// The first bytes of longer characters that are all tokens by themselves.
     pub(super) solo_leads: ByteSet,
@@ -152,7 +152,7 @@ impl Rules {
             (_, 0xc4..=0xca | 0xd0 | 0xd1 | 0xd3 | 0xeb | 0xec) => Plain,
             (Char | Words | Zh | TercomAsian, 0xe5..=0xe9) => Solo,
             (_, 0xe5..=0xe9) => Plain,
-            // Greek, Hebrew and Arabic are among these, and there are no spaces.
+            // These start Greek, Hebrew and Arabic among others, and no whitespace character.
             (_, 0xc3 | 0xcc..=0xdf | 0xed) if !self.reads_categories() => Plain,
             _ => return None,
         })

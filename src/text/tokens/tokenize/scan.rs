@@ -105,8 +105,9 @@ impl Scan<'_> {
             self.cuts |= solo | (solo & !three_bytes) << 2 | (solo & three_bytes) << 3;
             asked |= lookup.among(&sets.asked_leads) & firsts;
             if sets.is_indic_plain {
-                asked &=
-                    !(bytes.simd_eq(0xe0).to_bitmask() & bytes.simd_lt(0xb8).to_bitmask() >> 1);
+                // These characters start with 0xe0, and then a byte below that of Thai.
+                let is_next_low = bytes.simd_lt(0xb8).to_bitmask() >> 1;
+                asked &= !(bytes.simd_eq(0xe0).to_bitmask() & is_next_low);
             }
             // Most of Han is classed by its first byte, and `ask` sees every other such script.
             self.survey.may_be_unspaced |= bytes.simd_ge(0xe5).to_bitmask() & inside != 0;
