@@ -66,7 +66,7 @@ pub(super) fn single<S: Simd>(x: f32x16<S>) -> f32x16<S> {
 
 /// `a · b + c`, rounded once. Its emulation is too long for a debug build to repeat in one function.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn fused<S: Simd>(
+pub(super) fn fused<S: Simd>(
     a: f32x16<S>,
     b: impl SimdInto<f32x16<S>, S>,
     c: impl SimdInto<f32x16<S>, S>,

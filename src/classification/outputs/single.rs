@@ -142,7 +142,7 @@ fn add_up<S: Simd, T: Float>(simd: S, tile: &[Vector], upcoming: &[T], row: &mut
         for vector in group {
             let mass =
                 exp::single((f32x16::load_array_ref(simd, vector) - row.max as f32).max(FLOOR));
-            (masses, squares) = (masses + mass, mass.mul_add_precise(mass, squares));
+            (masses, squares) = (masses + mass, exp::fused(mass, mass, squares));
         }
         let (low, high) = masses.widen();
         sum += low + high;

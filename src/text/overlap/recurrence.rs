@@ -26,7 +26,7 @@ pub(crate) trait Recurrence {
     fn step<B: Bits>(column: [B; 2], matches: B, carry: &mut [B; 2]) -> [B; 2];
 
     /// [`step`](Self::step) with the carry's two bits in one number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step_packed<B: Bits>(column: [B; 2], matches: B, carry: &mut B) -> [B; 2] {
         let mut bits = [*carry << B::TOP >> B::TOP, *carry >> 1];
         let next = Self::step(column, matches, &mut bits);
@@ -49,14 +49,14 @@ pub(crate) struct Subsequence;
 impl Recurrence for Subsequence {
     const TOP_SLOPE: u16 = 0;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step<B: Bits>([flat, _]: [B; 2], matches: B, carry: &mut [B; 2]) -> [B; 2] {
         let sum = flat.wrapping_add(flat & matches).wrapping_add(carry[0]);
         *carry = [(flat & (matches | !sum)) >> B::TOP, flat & !flat];
         [sum | flat & !matches, matches]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn slopes<B: Bits>([flat, _]: [B; 2]) -> [B; 2] {
         let rises = !flat;
         [rises, rises & flat]
@@ -81,23 +81,34 @@ impl Levenshtein {
     pub(super) fn slope(carry: u8) -> i64 {
         1 - i64::from(carry & 1) - i64::from(carry >> 1)
     }
+
+    /// The rows where the next column equals its neighbor up and to the left, given those that it
+    /// reaches for `free`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn same_as_diagonal<B: Bits>([rises, falls]: [B; 2], free: B) -> B {
+        ((free & rises).wrapping_add(rises) ^ rises) | free | falls
+    }
+
+    /// The rows where the distance fails to rise from this column to the next, and those where it falls.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn across<B: Bits>([rises, falls]: [B; 2], same_as_diagonal: B) -> [B; 2] {
+        [(same_as_diagonal | rises) & !falls, same_as_diagonal & rises]
+    }
 }
 
 impl Recurrence for Levenshtein {
     const TOP_SLOPE: u16 = 1;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step<B: Bits>([rises, falls]: [B; 2], matches: B, carry: &mut [B; 2]) -> [B; 2] {
-        let free = matches | carry[1];
-        let same_as_diagonal = ((free & rises).wrapping_add(rises) ^ rises) | free | falls;
-        // The rows where the distance fails to rise from the last column, and those where it falls.
-        let across = [(same_as_diagonal | rises) & !falls, same_as_diagonal & rises];
+        let same_as_diagonal = Self::same_as_diagonal([rises, falls], matches | carry[1]);
+        let across = Self::across([rises, falls], same_as_diagonal);
         let (no_rise_above, fall_above) = (across[0] << 1 | carry[0], across[1] << 1 | carry[1]);
         *carry = [across[0] >> B::TOP, across[1] >> B::TOP];
         [fall_above | no_rise_above & !same_as_diagonal, same_as_diagonal & !no_rise_above]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn slopes<B: Bits>(column: [B; 2]) -> [B; 2] {
         column
     }
