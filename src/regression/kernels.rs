@@ -154,10 +154,17 @@ pub(super) struct MomentSums<V = f64> {
     pub(super) max_error: V,
 }
 
-impl<S: Simd> MomentSums<f64x8<S>> {
+/// A vector of eight `f64`, or of fewer.
+trait Doubles<S: Simd>: SimdFloat<S, Element = f64> {}
+impl<S: Simd, V: SimdFloat<S, Element = f64>> Doubles<S> for V {}
+
+impl<V> MomentSums<V> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn zero(simd: S) -> Self {
-        let zero = f64x8::splat(simd, 0.0);
+    fn zero<S: Simd>(simd: S) -> Self
+    where
+        V: Doubles<S>,
+    {
+        let zero = V::splat(simd, 0.0);
         Self {
             weight: zero,
             deviations: [zero; 3],
@@ -170,9 +177,24 @@ impl<S: Simd> MomentSums<f64x8<S>> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add(&mut self, simd: S, [y, p]: [Lanes; 2], w: f64x8<S>, centers: [f64; 3]) {
-        let (y, p) = (f64x8::load_array(simd, y), f64x8::load_array(simd, p));
-        let (error, zero) = (y - p, f64x8::splat(simd, 0.0));
+    fn add<S: Simd>(&mut self, simd: S, [y, p, w]: [Lanes; 3], centers: [f64; 3])
+    where
+        V: Doubles<S>,
+    {
+        for part in 0..LANES / V::LEN {
+            let lanes = part * V::LEN..(part + 1) * V::LEN;
+            let (y, p) =
+                (V::from_slice(simd, &y[lanes.clone()]), V::from_slice(simd, &p[lanes.clone()]));
+            self.add_vector(simd, [y, p, V::from_slice(simd, &w[lanes])], centers);
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add_vector<S: Simd>(&mut self, simd: S, [y, p, w]: [V; 3], centers: [f64; 3])
+    where
+        V: Doubles<S>,
+    {
+        let (error, zero) = (y - p, V::splat(simd, 0.0));
         let deviations = [y - centers[0], p - centers[1], error - centers[2]];
         for (i, &deviation) in deviations.iter().enumerate() {
             self.deviations[i] += w * deviation;
@@ -186,22 +208,29 @@ impl<S: Simd> MomentSums<f64x8<S>> {
     }
 
     #[inline(always)]
-    fn streams<const STREAMS: usize>(
+    fn streams<const STREAMS: usize, S: Simd>(
+        self,
         simd: S,
         sides: (&[impl Float], &[impl Float]),
         centers: [f64; 3],
-    ) -> [Self; STREAMS] {
+    ) -> [Self; STREAMS]
+    where
+        V: Doubles<S>,
+    {
         fold_vectors(
             simd,
             sides,
-            Self::zero(simd),
+            self,
             #[inline(always)]
-            |sums, y, p, w| sums.add(simd, [y, p], w, centers),
+            |sums, y, p, w| sums.add(simd, [y, p, w.to_array()], centers),
         )
     }
 
     #[inline(always)]
-    fn reduce(&self) -> MomentSums {
+    fn reduce<S: Simd>(&self) -> MomentSums
+    where
+        V: Doubles<S>,
+    {
         let Self { deviations: [d0, d1, d2], squares: [s0, s1, s2], .. } = self;
         MomentSums {
             weight: self.weight.reduce_sum(),
@@ -216,11 +245,18 @@ impl<S: Simd> MomentSums<f64x8<S>> {
 }
 
 impl MomentSums {
+    /// So many sums fit in the CPU's registers only as vectors of its own width. Kept in memory, they
+    /// take up to four times as long, depending on where the stack happens to lie.
+    #[inline(always)]
+    fn zero_in_registers<S: Simd>(simd: S) -> MomentSums<S::f64s> {
+        MomentSums::zero(simd)
+    }
+
     pub(super) fn of_block(block: &Block<'_>, centers: [f64; 3]) -> Self {
         dispatch!(block.level, simd => {
-            let mut sums = MomentSums::zero(simd);
-            for [y, p, w] in vectors(block) {
-                sums.add(simd, [y, p], f64x8::load_array(simd, w), centers);
+            let mut sums = Self::zero_in_registers(simd);
+            for rows in vectors(block) {
+                sums.add(simd, rows, centers);
             }
             sums.reduce()
         })
@@ -234,7 +270,7 @@ impl MomentSums {
         centers: [f64; 3],
     ) -> Self {
         dispatch!(level, simd => {
-            let [sums] = MomentSums::streams(simd, sides, centers);
+            let [sums] = Self::zero_in_registers(simd).streams(simd, sides, centers);
             Self { weight: sides.0.len() as f64, ..sums.reduce() }
         })
     }
@@ -250,7 +286,7 @@ pub(super) fn r2_sums<const CENTERED: bool>(
     centers: [f64; 3],
 ) -> [f64; 4] {
     dispatch!(level, simd => {
-        let [a, b] = MomentSums::streams(simd, sides, centers);
+        let [a, b] = MomentSums::<f64x8<_>>::zero(simd).streams(simd, sides, centers);
         let deviations = (a.deviations[0] + b.deviations[0]).reduce_sum();
         let squares = (a.squares[0] + b.squares[0]).reduce_sum();
         if CENTERED {
