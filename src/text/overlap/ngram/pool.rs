@@ -4,6 +4,7 @@
 //! that. A table then says how often each text has each n-gram. A candidate's clipped matches with
 //! all the texts are a sum over its own n-grams of their rows, each capped at the candidate's count.
 
+use std::hash::BuildHasher;
 use std::mem::take;
 
 use fearless_simd::dispatch;
@@ -113,18 +114,29 @@ struct Leaders {
 /// as many as the runner-up has. So no two texts are ever compared.
 pub(crate) fn matches_with_others(texts: &[&[u32]], max_order: usize) -> Vec<u64> {
     let mut matches = vec![0; texts.len() * max_order];
-    let mut grams = vec![Vec::new(); texts.len()];
     let (mut ids, mut copies, mut leaders) = (Interner::default(), Vec::new(), Vec::new());
+    // The n-grams of every text in turn, as keys and then as ids.
+    let tokens = texts.iter().map(|text| text.len()).sum();
+    let (mut keys, mut all_grams) = (Vec::with_capacity(tokens), vec![NO_TOKENS; tokens]);
     for order in 1..=max_order {
-        ids.restart(usize::MAX);
-        leaders.clear();
-        for (text, grams) in grams.iter_mut().enumerate() {
-            lengthen(grams, texts[text], order, |key| ids.id(key));
+        let mut heads = &all_grams[..];
+        keys.clear();
+        for text in texts {
+            let last_tokens = text.get(order - 1..).unwrap_or_default();
+            keys.extend(heads.iter().zip(last_tokens).map(|(&head, &last)| joined(head, last)));
+            heads = &heads[text.len().saturating_sub(order.saturating_sub(2))..];
+        }
+        all_grams.truncate(keys.len());
+        ids.number_all(keys.iter(), |&key, by| (key, by.hash_one(key)), u64::eq, &mut all_grams);
+
+        let leaders = refill(&mut leaders, ids.keys().len(), Leaders::default());
+        let (copies, mut rest) = (refill(&mut copies, leaders.len(), 0), &all_grams[..]);
+        for (text, tokens) in texts.iter().enumerate() {
+            let grams;
+            (grams, rest) = rest.split_at(tokens.len().saturating_sub(order - 1));
             matches[text * max_order + order - 1] = grams.len() as u64;
-            leaders.resize(ids.keys().len(), Leaders::default());
-            copies.resize(leaders.len(), 0);
             grams.iter().for_each(|&gram| copies[gram as usize] += 1);
-            for &gram in &*grams {
+            for &gram in grams {
                 let count = take(&mut copies[gram as usize]);
                 let held = &mut leaders[gram as usize];
                 *held = match count > held.first {
@@ -133,7 +145,7 @@ pub(crate) fn matches_with_others(texts: &[&[u32]], max_order: usize) -> Vec<u64
                 };
             }
         }
-        for Leaders { first, second, text } in &leaders {
+        for Leaders { first, second, text } in &*leaders {
             matches[text * max_order + order - 1] -= u64::from(first - second);
         }
     }
