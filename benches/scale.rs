@@ -100,7 +100,7 @@ fn texts() {
     row("ROUGE-SU4, words", 1_000_000, book, |[r, c]| text::rouge_su(r, c, Some(4)));
     row("TER, words", 200_000, book, |[r, c]| text::ter(r, c));
     row("ROUGE-S*, words", 100_000, book, |[r, c]| text::rouge_s(r, c, None));
-    row("ROUGE-Lsum, words", 100_000, book, |[r, c]| text::rouge_lsum(r, c));
+    row("ROUGE-Lsum, words", 90_000, book, |[r, c]| text::rouge_lsum(r, c));
 
     let distinct = |len| {
         [1, 7919]

@@ -101,14 +101,26 @@ impl<Key: Copy + Default> Interner<Key> {
         is_same: impl Fn(&Key, &Key) -> bool,
         ids: &mut [u32],
     ) {
-        if ids.len() > MOST_COPIES_KEPT {
-            self.restart(ids.len());
-            for (id, item) in ids.iter_mut().zip(items) {
-                let (key, hash) = key_and_hash(item, &self.hasher);
-                *id = self.id_by(hash, key, |held| is_same(held, &key));
-            }
-            return;
+        if ids.len() <= MOST_COPIES_KEPT {
+            return self.number_by_first_copies(items, key_and_hash, is_same, ids);
         }
+        self.restart(ids.len());
+        for (id, item) in ids.iter_mut().zip(items) {
+            let (key, hash) = key_and_hash(item, &self.hasher);
+            *id = self.id_by(hash, key, |held| is_same(held, &key));
+        }
+    }
+
+    /// [`number_all`](Self::number_all) with the index of each key's first copy as its id. It keeps
+    /// every copy, so it suits a long list only if few keys repeat.
+    #[inline(always)]
+    pub(crate) fn number_by_first_copies<Item>(
+        &mut self,
+        items: impl Iterator<Item = Item>,
+        key_and_hash: impl Fn(Item, &RandomState) -> (Key, u64),
+        is_same: impl Fn(&Key, &Key) -> bool,
+        ids: &mut [u32],
+    ) {
         self.free_slots(ids.len());
         self.len = ids.len();
         lengthen(&mut self.keys, ids.len());

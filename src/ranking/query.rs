@@ -104,13 +104,14 @@ impl<'a> Query<'a> {
 #[derive(Default)]
 pub(super) struct Pass {
     items: Vec<Item>,
-    /// Gives items with equal ids equal `numbers`.
-    seen: Interner<Item>,
-    numbers: Vec<u32>,
+    /// The items' indices, each of which stands for its id.
+    seen: Interner<u32>,
+    /// For each item, the place of the first one with its id.
+    firsts: Vec<u32>,
     found: Vec<Found>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Item {
     hash: u64,
     /// Where its id is in the input.
@@ -135,16 +136,20 @@ impl Pass {
             index: index as u32,
             above: above as u32,
         }));
-        let Self { items, seen, numbers, .. } = self;
-        let id = |item: &Item| &ids[item.index as usize];
-        let is_same = |a: &Item, b: &Item| a.index == b.index || id(a) == id(b);
-        numbers.resize(items.len(), 0);
-        seen.number_all(items.iter(), |&item, _| (item, item.hash), is_same, numbers);
-        for (item, &number) in items.iter().zip(&*numbers) {
-            let first = seen.keys()[number as usize].index;
-            if first != item.index {
-                return Err(Error::Duplicate { input, index: item.index.max(first) as usize });
-            }
+        let Self { items, seen, firsts, .. } = self;
+        let is_same = |&a: &u32, &b: &u32| a == b || ids[a as usize] == ids[b as usize];
+        firsts.resize(items.len(), 0);
+        seen.number_by_first_copies(
+            items.iter(),
+            |item, _| (item.index, item.hash),
+            is_same,
+            firsts,
+        );
+        if let Some((place, &first)) =
+            firsts.iter().enumerate().find(|&(place, &first)| first as usize != place)
+        {
+            let index = items[place].index.max(items[first as usize].index) as usize;
+            return Err(Error::Duplicate { input, index });
         }
         Ok(())
     }

@@ -118,22 +118,22 @@ impl Topics {
         mut convert: impl FnMut(Topic) -> Result<T>,
     ) -> Result<BTreeMap<String, T>> {
         self.file_latest();
-        let (mut seen, mut ids) = (Interner::default(), Vec::new());
+        let (mut seen, mut firsts) = (Interner::default(), Vec::new());
         let finish_topic = |(topic, Rows { documents, rows }): (String, Rows)| {
             check_length(rows.len())?;
             let (mut documents, mut repeats): (Vec<&str>, _) =
                 (documents.iter().collect(), Vec::new());
             let document = |&row: &usize| documents[row];
             let is_same = |a: &_, b: &_| a == b || document(a) == document(b);
-            ids.resize(rows.len(), 0);
-            seen.number_all(
+            firsts.resize(rows.len(), 0);
+            seen.number_by_first_copies(
                 0..rows.len(),
                 |row, by| (row, by.hash_one(document(&row))),
                 is_same,
-                &mut ids,
+                &mut firsts,
             );
-            for (index, (&id, &document)) in ids.iter().zip(&documents).enumerate() {
-                let first = seen.keys()[id as usize];
+            for (index, (&first, &document)) in firsts.iter().zip(&documents).enumerate() {
+                let first = first as usize;
                 if first != index {
                     source.check_repeat((&topic, document), &rows[first], &rows[index])?;
                     repeats.push(index);
