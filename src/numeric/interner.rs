@@ -67,10 +67,16 @@ impl<Key: Copy + Default> Interner<Key> {
     }
 
     /// The id of a key that stands for some value, which `is_same` compares with another key's.
-    ///
-    /// The key is stored as if it were new, and a free slot reads as that key's own id.
+    /// It must hold for `key` itself, even if a user's token does not equal itself.
     #[inline(always)]
     pub(crate) fn id_by(&mut self, hash: u64, key: Key, is_same: impl Fn(&Key) -> bool) -> u32 {
+        self.id_where(hash, key, |held, _| is_same(held))
+    }
+
+    /// The key is stored as if it were new, and a free slot reads as that key's own id. `accepts`
+    /// gets each key that is met, and whether it is that new one.
+    #[inline(always)]
+    fn id_where(&mut self, hash: u64, key: Key, accepts: impl Fn(&Key, bool) -> bool) -> u32 {
         if self.len == self.room {
             self.grow();
         }
@@ -79,8 +85,7 @@ impl<Key: Copy + Default> Interner<Key> {
         loop {
             let held = &mut self.slots[slot & (2 * self.room - 1)];
             let id = new.min(held.wrapping_sub(self.base) as usize);
-            // A user's token may not even equal itself.
-            if is_same(&self.keys[id]) || id == new {
+            if accepts(&self.keys[id], id == new) {
                 *held = self.base + id as u32;
                 self.len = new + usize::from(id == new);
                 return id as u32;
@@ -107,7 +112,7 @@ impl<Key: Copy + Default> Interner<Key> {
         self.restart(ids.len());
         for (id, item) in ids.iter_mut().zip(items) {
             let (key, hash) = key_and_hash(item, &self.hasher);
-            *id = self.id_by(hash, key, |held| is_same(held, &key));
+            *id = self.id_where(hash, key, |held, is_new| is_same(held, &key) || is_new);
         }
     }
 

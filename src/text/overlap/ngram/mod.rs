@@ -60,7 +60,8 @@ pub fn counts<T: Eq + Hash>(tokens: &[T], order: usize) -> Result<Vec<(&[T], usi
     Interner::<u64>::with(tokens.len(), |interner| {
         interner.restart(tokens.len());
         for (start, ngram) in (0..).zip(tokens.windows(order)) {
-            let is_same = |&held: &u64| tokens[held as usize..][..order] == *ngram;
+            // A user's token may not equal itself, but each n-gram must.
+            let is_same = |&held: &u64| tokens[held as usize..][..order] == *ngram || held == start;
             let id = interner.id_by(interner.hash(ngram), start, is_same) as usize;
             // Pushed and then kept only if new, which spares a branch.
             counts.push((ngram, 0));
