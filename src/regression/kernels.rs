@@ -245,7 +245,7 @@ impl<V> MomentSums<V> {
 }
 
 impl MomentSums {
-    /// So many sums fit in the CPU's registers only as vectors of its own width. Kept in memory, they
+    /// Many sums fit in the CPU's registers only as vectors of its own width. Kept in memory, they
     /// take up to four times as long, depending on where the stack happens to lie.
     #[inline(always)]
     fn zero_in_registers<S: Simd>(simd: S) -> MomentSums<S::f64s> {
@@ -286,7 +286,7 @@ pub(super) fn r2_sums<const CENTERED: bool>(
     centers: [f64; 3],
 ) -> [f64; 4] {
     dispatch!(level, simd => {
-        let [a, b] = MomentSums::<f64x8<_>>::zero(simd).streams(simd, sides, centers);
+        let [a, b] = MomentSums::zero_in_registers(simd).streams(simd, sides, centers);
         let deviations = (a.deviations[0] + b.deviations[0]).reduce_sum();
         let squares = (a.squares[0] + b.squares[0]).reduce_sum();
         if CENTERED {
