@@ -41,9 +41,12 @@ fn resample<A: Accumulator + Sync, S: IntoScore>(
     time(c, "paired bootstrap", &name, 2 * draws, || {
         resampler.paired_bootstrap(&first, &second, &score).unwrap()
     });
-    time(c, "randomization", &name, 2 * draws, || {
-        resampler.randomization(&first, &second, &score).unwrap()
-    });
+    // A `Resampler` refuses to randomize a score of ranks.
+    if metric != "ROC-AUC" {
+        time(c, "randomization", &name, 2 * draws, || {
+            resampler.randomization(&first, &second, &score).unwrap()
+        });
+    }
 }
 
 fn significance(c: &mut Criterion) {
