@@ -189,7 +189,7 @@ impl Rows<'_> {
             return;
         }
         // Our defaults read more scripts and find sentences, so the values are compared on the peer's terms.
-        let tokens = peer.tokenizer().clone();
+        let tokens = *peer.tokenizer();
         let as_peer = Tokenizer::custom("rougers", move |text| tokens.tokenize(text));
         let as_peer = if is_english {
             options.tokenizer(Tokenizer::RougeScore)
